@@ -55,7 +55,7 @@ func TestEveryExampleRunsWithoutWarnings(t *testing.T) {
 func TestNoExamplePinsAVersion(t *testing.T) {
 	eachExample(t, func(t *testing.T, _ examples.Example, project *scene.Project) {
 		for _, m := range project.Bundle.Members {
-			if m.Role == state.OwnerScene {
+			if m.Role == state.OwnerScene || project.Bundle.Edition == scene.MaxEdition { // there the edition gives the version
 				continue
 			}
 			if m.Version != 0 {

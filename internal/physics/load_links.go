@@ -6,8 +6,13 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// pointRadius is the radius of gyration, in m, of a body that is made of point masses on one line, and so could not turn.
-const pointRadius = 1e-3
+// A body of point masses on one line has no inertia about that line. It gets a radius of gyration of
+// pointRadius, in m, or of pointShare times the distance of its centre from its origin, where its joint is.
+// With less, the joint would be badly conditioned.
+const (
+	pointRadius = 1e-3
+	pointShare  = 5e-3
+)
 
 // linkColumns are the columns of the bodies table that a robot's rows have.
 type linkColumns struct {
@@ -99,7 +104,8 @@ func (ld *bodyLoader) linkedBodyProps(b *body, index int, shapes []placedShape, 
 		return bodyProps{}
 	}
 	if m := whole.inertia.Principal().Moments; !(min(m.X, m.Y, m.Z)*maxMomentRatio > max(m.X, m.Y, m.Z)) {
-		whole.inertia = whole.inertia.AddScaled(inertia.Tensor{XX: 1, YY: 1, ZZ: 1}, whole.mass*pointRadius*pointRadius)
+		radius := max(pointRadius, pointShare*whole.centre.Len())
+		whole.inertia = whole.inertia.AddScaled(inertia.Tensor{XX: 1, YY: 1, ZZ: 1}, whole.mass*radius*radius)
 	}
 
 	r := &ld.rows.Rows()[index]

@@ -75,7 +75,7 @@ func scriptOf(w *runtime.World, table *scene.Inputs) (s script, warnings []*faul
 		return nil, nil, err
 	}
 	var faults fault.List
-	held := map[state.Action]float64{}
+	held := initialValues(w.Schema().Actions)
 	for _, cue := range cues {
 		if len(s) == 0 || s[len(s)-1].tick != cue.Tick {
 			s = append(s, scriptEntry{tick: cue.Tick})
@@ -166,4 +166,13 @@ func checkTraceInputs(r *trace.Reader, w *runtime.World) error {
 		}
 	}
 	return cursor.Err()
+}
+
+// initialValues returns the value that each action has before its first sample, by its seat and name alone.
+func initialValues(actions []state.Action) map[state.Action]float64 {
+	values := map[state.Action]float64{}
+	for _, a := range actions {
+		values[state.Action{Seat: a.Seat, Name: a.Name}] = a.Initial
+	}
+	return values
 }

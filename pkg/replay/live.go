@@ -48,7 +48,11 @@ func NewLive(w *runtime.World, path string, h trace.Header) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Live{recorder: recorder, world: w, latches: make([]latch, len(w.Schema().Actions)), seats: map[int]*Seat{}}, nil
+	var latches []latch
+	for _, a := range w.Schema().Actions {
+		latches = append(latches, latch{latched: a.Initial, current: a.Initial})
+	}
+	return &Live{recorder: recorder, world: w, latches: latches, seats: map[int]*Seat{}}, nil
 }
 
 // Seat is one player's connection to a seat of a live recording.
@@ -99,7 +103,7 @@ func (s *Seat) Set(action string, value float64) error {
 	return l.stopErr
 }
 
-// Leave sets all the seat's actions to 0 and frees the seat. Calling it again does nothing.
+// Leave sets all the seat's actions to their initial values, usually 0, and frees the seat. Calling it again does nothing.
 func (s *Seat) Leave() {
 	l := s.live
 	l.mu.Lock()
@@ -110,7 +114,7 @@ func (s *Seat) Leave() {
 	delete(l.seats, s.number)
 	for _, a := range l.world.Schema().Actions {
 		if a.Seat == s.number {
-			l.set(a.Seat, a.Name, 0)
+			l.set(a.Seat, a.Name, a.Initial)
 		}
 	}
 }

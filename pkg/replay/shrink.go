@@ -35,6 +35,7 @@ type shrinker struct {
 	ctx     context.Context
 	plan    Plan
 	options Options
+	actions []state.Action
 	want    state.Failure
 	before  Size
 	best    inputEvents
@@ -56,7 +57,7 @@ func ShrinkOn(ctx context.Context, r *trace.Reader, today *scene.Project, opts O
 }
 
 func shrink(ctx context.Context, plan Plan, opts Options) (*Shrunk, error) {
-	s, r := &shrinker{ctx: ctx, plan: plan, options: opts}, plan.Trace
+	s, r := &shrinker{ctx: ctx, plan: plan, options: opts, actions: plan.Trace.Header().Schema.Actions}, plan.Trace
 	ending := r.Ending()
 	s.before.Ticks = (&traceInputs{reader: r}).end()
 	if ending.Outcome == trace.Recovered {
@@ -81,7 +82,7 @@ func shrink(ctx context.Context, plan Plan, opts Options) (*Shrunk, error) {
 		return nil, e
 	}
 	s.want = *s.failure
-	s.best = all.normalize(s.failure.Tick)
+	s.best = all.normalize(s.failure.Tick, s.actions)
 	s.before.Changes = len(all)
 	if err := s.shrink(); err != nil {
 		return nil, err
@@ -130,7 +131,7 @@ func (s *shrinker) improve(candidates iter.Seq[inputEvents]) (bool, error) {
 			if !ok {
 				break
 			}
-			tried = append(tried, c.normalize(s.before.Ticks))
+			tried = append(tried, c.normalize(s.before.Ticks, s.actions))
 		}
 		if tried == nil {
 			return false, nil
@@ -183,7 +184,7 @@ func (s *shrinker) accept(c inputEvents, failure *state.Failure) bool {
 	if !shifted.Same(&s.want) {
 		return false
 	}
-	c = c.normalize(failure.Tick)
+	c = c.normalize(failure.Tick, s.actions)
 	if slices.Compare([]int64{int64(len(c)), failure.Tick, c.countFractions()}, []int64{int64(len(s.best)), s.failure.Tick, s.best.countFractions()}) >= 0 {
 		return false
 	}

@@ -64,8 +64,8 @@ func (events inputEvents) script() script {
 
 // normalize returns the events sorted by tick. It drops those at or after end, and samples that
 // repeat an action's current value.
-func (events inputEvents) normalize(end int64) inputEvents {
-	held := map[state.Action]float64{}
+func (events inputEvents) normalize(end int64, actions []state.Action) inputEvents {
+	held := initialValues(actions)
 	sorted := slices.SortedStableFunc(slices.Values(events), func(a, b inputEvent) int { return cmp.Compare(a.tick, b.tick) })
 	return slices.DeleteFunc(sorted, func(c inputEvent) bool {
 		redundant := !c.isCommand() && held[c.action()] == c.sample.Value

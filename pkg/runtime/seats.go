@@ -30,8 +30,8 @@ type action struct {
 	key uint64 // the hash of its name
 }
 
-// heldAction is a row of the field runtime.seats. An action with value 0 and no edges has no row,
-// so declaring another action changes no hash.
+// heldAction is a row of the field runtime.seats. An action at its initial value with no edges has
+// no row, so declaring another action changes no hash.
 type heldAction struct {
 	Action uint64
 	Value  float64
@@ -60,6 +60,19 @@ func (l *Loader) BoundedAxis(seat int, name string, low, high float64) Axis {
 		l.misuse("%s of seat %d cannot range from %v to %v", name, seat, low, high)
 	}
 	axis.a.Low, axis.a.High = low, high
+	return axis
+}
+
+// AxisFrom is like [Loader.Axis], for an axis that has an initial value other than 0 until it is first
+// set. Where systems share the axis, the first such value holds.
+func (l *Loader) AxisFrom(seat int, name string, initial float64) Axis {
+	axis := l.Axis(seat, name)
+	if math.IsNaN(initial) || math.IsInf(initial, 0) {
+		l.misuse("%s of seat %d cannot start at %v", name, seat, initial)
+	}
+	if axis.a.Initial == 0 {
+		axis.a.Initial, axis.a.Value = initial+0, initial+0 // −0 + 0 is +0
+	}
 	return axis
 }
 
@@ -164,7 +177,7 @@ func (s *seats) latch(samples []state.Sample) {
 		if a.Released {
 			row.Edges |= edgeReleased
 		}
-		if row.Value != 0 || row.Edges != 0 {
+		if row.Value != a.Initial || row.Edges != 0 {
 			s.held.Append(row)
 			s.edges = s.edges || row.Edges != 0
 		}
@@ -176,7 +189,7 @@ func (s *seats) syncFromField() error {
 	rows := s.held.Read()
 	s.edges, s.samples = false, nil
 	for _, a := range s.all {
-		var row heldAction
+		row := heldAction{Value: a.Initial}
 		if len(rows) > 0 && rows[0].Action == a.key && int(rows[0].Seat) == a.Seat {
 			row, rows = rows[0], rows[1:]
 		}

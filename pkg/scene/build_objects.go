@@ -34,7 +34,7 @@ func (b *builder) buildObjects() {
 		default:
 			o.Objects, err = b.readPaths(o)
 		}
-		if !errors.Is(err, errNotStarted) {
+		if !errors.Is(err, errAlreadyListed) {
 			b.faults.Add(err)
 		}
 		if o.Objects != nil {

@@ -43,7 +43,7 @@ func (b *builder) buildProgram(o *memberDecl) (_ *Data, err error) {
 			Hintf("a trace may name any manifest; if you trust this one, work in a folder that holds it")
 	}
 	if err := b.faults.Err(); err != nil { // start nothing for a scene that is refused anyway
-		return nil, errNotStarted
+		return nil, errAlreadyListed
 	}
 	src := Source{Member: o.Member, Up: b.project.Bundle.Up, Rate: b.project.Bundle.Rate}
 	if err := p.read(&src); err != nil {
@@ -60,8 +60,8 @@ func (b *builder) mayStartPrograms() bool {
 	return b.trusted == "" || filename.IsUnder(file, b.trusted) && filename.IsUnder(filepath.Dir(file), b.trusted)
 }
 
-// errNotStarted says that a member's objects are unknown because of a fault that is already listed.
-var errNotStarted = fault.New(fault.Scene, "the program was not started")
+// errAlreadyListed says that a member's objects are unknown because of a fault that is already listed.
+var errAlreadyListed = fault.New(fault.Scene, "the objects of a member are unknown")
 
 // placeAt gives a place to the faults in err that have none.
 func placeAt(err error, place string) error {

@@ -11,7 +11,6 @@ import (
 	"github.com/lsd/lsd/internal/formats/urdf"
 	"github.com/lsd/lsd/internal/formats/urdf/expand"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/geom"
 )
 
 // A robot is a physics member with the port robot. The build replaces its URDF file by rows: the
@@ -31,16 +30,9 @@ const (
 type robotDecl struct {
 	source *yaml.Node  // the value of its key robot
 	model  *urdf.Robot // nil in a built scene
-}
 
-// shapeRow is a row of a robot's table of shapes, which are what its links are drawn as.
-type shapeRow struct {
-	Object   Row        `lsd:"oid,order"`
-	Mesh     string     `lsd:"mesh" default:"box"`
-	Position geom.Vec3  `lsd:"position"`
-	Rotation geom.Quat  `lsd:"rotation"`
-	Scale    geom.Vec3  `lsd:"scale,uniform" default:"1"`
-	Color    Opt[Color] `lsd:"color"`
+	seat    int
+	actions []string // of its motors
 }
 
 // isRobot reports whether a member of a built scene came from a robot.
@@ -131,6 +123,7 @@ func (b *builder) expandRobot(o *memberDecl, shared map[string]bool) error {
 		return err
 	}
 	b.project.Warnings = slices.Concat(b.project.Warnings, model.Warnings, tables.Warnings)
+	b.warnOfSharedActions(o, opts.Seat, tables.Actions)
 	o.ports = map[string]*yaml.Node{objectsPort: tables.Objects, shapesTable: tables.Shapes, bodiesPort: tables.Bodies, jointsPort: tables.Joints}
 	for _, rows := range []*yaml.Node{tables.Objects, tables.Shapes, tables.Bodies, tables.Joints, tables.Parents} {
 		t, err := table.FromYAML(model.File, rows)
@@ -144,6 +137,22 @@ func (b *builder) expandRobot(o *memberDecl, shared map[string]bool) error {
 		return nil
 	}
 	return b.addParentsMember(o, tables.Parents)
+}
+
+// warnOfSharedActions warns if an earlier robot's motors have one of this robot's actions.
+func (b *builder) warnOfSharedActions(o *memberDecl, seat int, actions []string) {
+	for _, other := range b.manifest.members {
+		if other.robot == nil || other.robot.seat != seat {
+			continue
+		}
+		if i := slices.IndexFunc(actions, func(name string) bool { return slices.Contains(other.robot.actions, name) }); i >= 0 {
+			b.project.Warnings = append(b.project.Warnings,
+				fault.New(fault.Scene, "the robots %s and %s share the action %s of seat %d, so their motors have the same target", other.ID, o.ID, actions[i], seat).
+					At(o.place).Hintf("give each its own seat, as in params: {seat: %d}", seat+1))
+			break
+		}
+	}
+	o.robot.seat, o.robot.actions = seat, actions
 }
 
 // addParentsMember adds the member that carries a robot's fixed links along, right after the robot.
@@ -181,72 +190,6 @@ func (b *builder) refuseMovedLinks(o *memberDecl) error {
 		}
 	}
 	return nil
-}
-
-// robotObjects builds the objects of a robot. If it has none, a fault is listed already.
-func (b *builder) robotObjects(o *memberDecl) (*Data, error) {
-	if o.ports[objectsPort] == nil {
-		return nil, errNotStarted
-	}
-	return b.listObjects(o)
-}
-
-// buildShapes builds a robot's table of shapes. No override reaches it, as its columns have the names of its objects'.
-func (b *builder) buildShapes(o *memberDecl) (*Data, error) {
-	p := Table[shapeRow](shapesTable).port
-	t, err := b.openPort(o, p)
-	if err != nil {
-		return nil, err
-	}
-	dr, err := readDraft(p.schema, t.Table, "")
-	if err != nil {
-		return nil, err
-	}
-	return b.finishRobotTable(o, dr, shapesTable, "mesh")
-}
-
-// finishRobotTable finishes a table, and embeds the meshes that one of its columns names.
-func (b *builder) finishRobotTable(o *memberDecl, dr *tableBuilder, port, column string) (*Data, error) {
-	d, err := dr.finish(port, b.objects)
-	if err != nil || b.objects == nil || d.Column(column) == nil {
-		return d, err
-	}
-	from := b.manifest.file
-	if o.robot != nil && o.robot.model != nil {
-		from = "." // the expansion has resolved the paths
-	}
-	folder := &meshFolder{from, func(name string) ([]byte, error) { return b.readFile(resolvePath(from, name)) }, map[string]string{}}
-	meshes, failed := d.Column(column).Texts, map[string]bool{}
-	var faults fault.List
-	for row, authored := range meshes {
-		if authored == "" || failed[authored] {
-			continue
-		}
-		var problem *fault.Error
-		meshes[row], problem = b.embedMesh(folder, authored)
-		if problem != nil {
-			failed[authored] = true
-			problem.Message = "link \"" + b.objects.OID(Row(d.Column("oid").Int(row))) + "\": " + problem.Message
-			faults.Add(problem.At(d.origin.places.At(int(d.origin.rows[row]))))
-		}
-	}
-	return d, faults.Err()
-}
-
-// robotMatcher widens a glob matcher for a robot's tables. A link's name selects all its collision
-// shapes, and a joint's name selects it even where it has the member's id in front.
-func (o *memberDecl) robotMatcher(dr *tableBuilder, matches func(glob string, row int32) bool) func(glob string, row int32) bool {
-	column := "link"
-	if dr.schema.find(column) == nil {
-		column = "name"
-	}
-	if o.robot == nil || dr.schema.find(column) == nil {
-		return matches
-	}
-	names := dr.column(column).Texts
-	return func(glob string, row int32) bool {
-		return matches(glob, row) || names != nil && matchGlob(glob, strings.TrimPrefix(names[row], o.ID+"/"))
-	}
 }
 
 // synthesizeRobot makes the manifest for a URDF file that is given as a scene.

@@ -107,6 +107,9 @@ func (b *builder) refuseOtherVersionsPorts(o *memberDecl) {
 			b.faults.Add(fault.New(fault.Scene, "version %d of %s has no port %s", o.role.Version, o.Role, name).
 				At(b.manifest.place(o.ports[name])).Hintf("%s", hint))
 			delete(o.ports, name)
+			if o.Role == physicsRole && name == robotPort { // its objects and parameters are unknown, and no further faults
+				o.robot, o.params = &robotDecl{}, nil
+			}
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Action struct {
 	// an axis that declares none. The world itself takes any finite value.
 	Low  float64 `json:"low,omitzero"`
 	High float64 `json:"high,omitzero"`
+	// Initial is the value of an axis before its first sample.
+	Initial float64 `json:"initial,omitzero"`
 }
 
 // CompareActions orders actions by seat and then name, as in [Schema.Actions].

@@ -40,7 +40,7 @@ func (s *source) errNotTrace() error {
 	switch {
 	case s.size >= int64(len(start)) && s.readAt(start, 0) == nil && string(start) == lfsPointer:
 		return fault.New(fault.Trace, "expected a trace, found a Git LFS pointer to one").At(s.path).Hintf("run git lfs pull")
-	case filename.Kind(s.path) == "manifest":
+	case filename.Kind(s.path) == "manifest" || filename.Kind(s.path) == "robot":
 		return errFoundScene(s.path)
 	case filename.Kind(s.path) == "table":
 		return fault.New(fault.Trace, "not a trace, but a table").At(s.path).Hintf("if it is a scene, record it first, with `lsd run %s -o run.lsdt`", s.path)

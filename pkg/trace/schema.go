@@ -49,6 +49,8 @@ type actionJSON struct {
 	Kind state.ActionKind `json:"kind"`
 	Low  float64          `json:"low,omitzero"`
 	High float64          `json:"high,omitzero"`
+
+	Initial float64 `json:"initial,omitzero"`
 }
 
 // checkNames refuses names declared by systems that are not valid UTF-8, because JSON would alter
@@ -73,7 +75,9 @@ func checkNames(s *state.Schema) error {
 func schemaToJSON(s *state.Schema) schemaJSON {
 	return schemaJSON{
 		Version: s.Version, Systems: s.Systems, RunOrder: s.RunOrder, Commands: s.Commands,
-		Actions: mapSlice(s.Actions, func(a state.Action) actionJSON { return actionJSON{a.Seat, text(a.Name), a.Kind, a.Low, a.High} }),
+		Actions: mapSlice(s.Actions, func(a state.Action) actionJSON {
+			return actionJSON{a.Seat, text(a.Name), a.Kind, a.Low, a.High, a.Initial}
+		}),
 		Fields: mapSlice(s.Fields, func(f state.Field) fieldJSON {
 			return fieldJSON{
 				Owner: f.Owner, Name: f.Name, Layout: f.Layout, Extent: f.Extent, Class: f.Class, World: f.World, SolverMemory: f.SolverMemory,
@@ -118,7 +122,7 @@ func (j *schemaJSON) parse(p *parser) *state.Schema {
 	return &state.Schema{
 		Version: j.Version, Systems: j.Systems, RunOrder: j.RunOrder, Commands: j.Commands,
 		Actions: mapSlice(j.Actions, func(a actionJSON) state.Action {
-			return state.Action{Seat: a.Seat, Name: string(a.Name), Kind: a.Kind, Low: a.Low, High: a.High}
+			return state.Action{Seat: a.Seat, Name: string(a.Name), Kind: a.Kind, Low: a.Low, High: a.High, Initial: a.Initial}
 		}),
 		Fields: mapSlice(j.Fields, func(f fieldJSON) state.Field {
 			return state.Field{

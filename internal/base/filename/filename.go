@@ -19,6 +19,7 @@ var extensions = map[string]struct {
 	".yaml":    {kind: "manifest"},
 	".yml":     {kind: "manifest"},
 	".json":    {kind: "manifest"},
+	".urdf":    {kind: "robot"},
 	".parquet": {kind: "table"},
 	".arrow":   {kind: "table"},
 	".arrows":  {kind: "table", rare: true},
@@ -30,14 +31,14 @@ var extensions = map[string]struct {
 	".ndjson":  {kind: "table", rare: true},
 }
 
-// Kind returns "manifest" or "table" according to a file's extension, and "" for any other file.
+// Kind returns "manifest", "robot" or "table" according to a file's extension, and "" for any other file.
 // It ignores case and a compression suffix such as .gz.
 func Kind(name string) string {
 	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst"), ".bz2")
 	return extensions[path.Ext(name)].kind
 }
 
-// IsCommonInput reports whether a name ends in the usual extension of a manifest or a table.
+// IsCommonInput reports whether a name ends in the usual extension of a manifest, a robot or a table.
 // Unlike [Kind], it does not recognise the rare spellings or compressed files.
 func IsCommonInput(name string) bool {
 	ext, known := extensions[path.Ext(strings.ToLower(name))]

@@ -14,7 +14,7 @@ type jointDecl struct {
 }
 
 func (r *reader) readJoint(e *element) jointDecl {
-	j := jointDecl{Joint: &Joint{Name: r.text(e, "name"), Line: e.line}}
+	j := jointDecl{Joint: &Joint{Name: r.text(e, "name"), Line: e.Line}}
 	r.subject = fmt.Sprintf("joint %q: ", j.Name)
 	r.warnOfOtherChildren(e, "origin", "parent", "child", "axis", "limit", "dynamics", "mimic", "calibration", "safety_controller")
 	types := []string{Revolute, Continuous, Prismatic, Fixed, Planar, Floating, Spherical}
@@ -49,14 +49,14 @@ func (r *reader) readJoint(e *element) jointDecl {
 func (r *reader) readLimit(j *Joint, joint *element) {
 	e := r.child(joint, "limit")
 	r.warnOfOtherAttributes(e, "lower", "upper", "effort", "velocity", "acceleration", "deceleration", "jerk")
-	if _, given := e.attr("effort"); given {
+	if has(e, "effort") {
 		j.Effort = new(r.number(e, "effort", 0))
 	}
-	if _, given := e.attr("velocity"); given {
+	if has(e, "velocity") {
 		j.Velocity = new(r.number(e, "velocity", 0))
 	}
-	_, hasLower := e.attr("lower")
-	_, hasUpper := e.attr("upper")
+	hasLower := has(e, "lower")
+	hasUpper := has(e, "upper")
 	lower, upper := r.number(e, "lower", 0), r.number(e, "upper", 0)
 	switch {
 	case j.Type == Continuous:

@@ -8,23 +8,23 @@ import (
 )
 
 func (r *reader) readLink(e *element) *Link {
-	link := &Link{Name: r.text(e, "name"), Line: e.line, Inertial: geom.Pose{Rotation: geom.Identity()}}
+	link := &Link{Name: r.text(e, "name"), Line: e.Line, Inertial: geom.Pose{Rotation: geom.Identity()}}
 	r.subject = fmt.Sprintf("link %q: ", link.Name)
 	r.warnOfOtherChildren(e, "inertial", "visual", "collision", "contact", "material")
 	if inertial := r.child(e, "inertial"); inertial != nil {
 		r.readInertial(link, inertial)
 	}
-	for _, visual := range e.all("visual") {
+	for visual := range e.Named("visual") {
 		shape := r.readShape(visual)
 		shape.Color = r.colorOf(visual)
 		link.Visuals = append(link.Visuals, shape)
 	}
-	concave, _ := e.attr("concave")
-	for _, collision := range e.all("collision") {
+	concave := e.Attr("concave")
+	for collision := range e.Named("collision") {
 		r.warnOfOtherAttributes(collision, "name", "concave")
 		r.warnOfOtherChildren(collision, "origin", "geometry", "material")
 		shape := r.readShape(collision)
-		own, _ := collision.attr("concave")
+		own := collision.Attr("concave")
 		shape.Concave = concave == "yes" || own == "yes"
 		link.Collisions = append(link.Collisions, shape)
 	}
@@ -49,9 +49,9 @@ func (r *reader) readInertial(link *Link, e *element) {
 func (r *reader) readContact(link *Link, e *element) {
 	link.Friction = r.amount(r.child(e, "lateral_friction"), "value")
 	link.Restitution = r.amount(r.child(e, "restitution"), "value")
-	for _, setting := range e.children {
-		if setting.name != "lateral_friction" && setting.name != "restitution" && r.number(setting, "value", 1) != 0 {
-			r.warnOnce(e.name, r.problem(setting, "PyBullet's contact settings, such as this <%s>, are ignored", setting.name).
+	for _, setting := range e.Children {
+		if setting.Name != "lateral_friction" && setting.Name != "restitution" && r.number(setting, "value", 1) != 0 {
+			r.warnOnce(e.Name, r.problem(setting, "PyBullet's contact settings, such as this <%s>, are ignored", setting.Name).
 				Hintf("only lateral_friction and restitution are read; contacts follow the params contact_hertz and contact_damping"))
 		}
 	}
@@ -60,20 +60,20 @@ func (r *reader) readContact(link *Link, e *element) {
 // readShape reads the origin and the geometry of a visual or a collision element.
 func (r *reader) readShape(e *element) Shape {
 	r.shapes++
-	shape := Shape{Line: e.line, Origin: r.origin(e)}
+	shape := Shape{Line: e.Line, Origin: r.origin(e)}
 	geometry := r.requiredChild(e, "geometry")
 	if geometry == nil {
 		return shape
 	}
 	kinds := []string{Box, Sphere, Cylinder, Capsule, Plane, Mesh}
-	forms := slices.DeleteFunc(slices.Clone(geometry.children), func(c *element) bool { return c.name == "material" })
+	forms := slices.DeleteFunc(slices.Clone(geometry.Children), func(c *element) bool { return c.Name == "material" })
 	if len(forms) != 1 {
-		r.fail(geometry, "give each shape a <"+e.name+"> of its own", "expected one shape in <geometry>, found %d", len(forms))
+		r.fail(geometry, "give each shape a <"+e.Name+"> of its own", "expected one shape in <geometry>, found %d", len(forms))
 		return shape
 	}
 	form := forms[0]
-	shape.Kind, shape.Line = form.name, form.line
-	switch form.name {
+	shape.Kind, shape.Line = form.Name, form.Line
+	switch form.Name {
 	case Box:
 		r.text(form, "size")
 		shape.Size = r.vector(form, "size", geom.Vec3{})
@@ -85,7 +85,7 @@ func (r *reader) readShape(e *element) Shape {
 	case Cylinder, Capsule:
 		radius := r.requiredAmount(form, "radius")
 		shape.Size = geom.Vec3{X: radius + radius, Y: radius + radius, Z: r.requiredAmount(form, "length")}
-		if form.name == Capsule { // its length leaves out its ends
+		if form.Name == Capsule { // its length leaves out its ends
 			shape.Size.Z += shape.Size.X
 		}
 	case Plane:
@@ -95,7 +95,7 @@ func (r *reader) readShape(e *element) Shape {
 		r.warnOfOtherAttributes(form, "filename", "scale")
 		shape.File, shape.Size = r.text(form, "filename"), r.vector(form, "scale", geom.Vec3{X: 1, Y: 1, Z: 1})
 	default:
-		r.faults.Add(r.problem(form, "unknown geometry <%s>", form.name).Suggest(form.name, kinds))
+		r.faults.Add(r.problem(form, "unknown geometry <%s>", form.Name).Suggest(form.Name, kinds))
 	}
 	return shape
 }
@@ -104,7 +104,7 @@ func (r *reader) readShape(e *element) Shape {
 func (r *reader) direction(e *element, attr string, otherwise geom.Vec3) geom.Vec3 {
 	unit := r.vector(e, attr, otherwise).Unit()
 	if unit == (geom.Vec3{}) {
-		r.fail(e, `write a direction, as in "0 0 1"`, "<%s> %s has no length", e.name, attr)
+		r.fail(e, `write a direction, as in "0 0 1"`, "<%s> %s has no length", e.Name, attr)
 		return otherwise
 	}
 	return unit
@@ -121,26 +121,26 @@ func TurnZTo(v geom.Vec3) geom.Quat {
 // readMaterials notes the colour of each named material. One that a visual defines holds for other
 // links too, unless the robot has one of that name.
 func (r *reader) readMaterials(robot *element) {
-	materials := robot.all("material")
-	for _, link := range robot.all("link") {
-		for _, visual := range link.all("visual") {
-			materials = append(materials, visual.all("material")...)
+	materials := slices.Collect(robot.Named("material"))
+	for link := range robot.Named("link") {
+		for visual := range link.Named("visual") {
+			materials = append(materials, slices.Collect(visual.Named("material"))...)
 		}
 	}
 	for _, material := range materials {
-		if name, _ := material.attr("name"); name != "" && r.materials[name] == nil {
+		if name := material.Attr("name"); name != "" && r.materials[name] == nil {
 			r.materials[name] = r.ownColor(material)
 		}
 	}
 }
 
 func (r *reader) ownColor(material *element) *[4]float64 {
-	colors := material.all("color")
-	if len(colors) == 0 {
+	given := material.Child("color")
+	if given == nil {
 		return nil
 	}
 	var color [4]float64
-	for i, channel := range r.numbers(colors[0], "rgba", 1, 1, 1, 1) {
+	for i, channel := range r.numbers(given, "rgba", 1, 1, 1, 1) {
 		color[i] = min(max(channel, 0), 1)
 	}
 	return &color
@@ -148,11 +148,11 @@ func (r *reader) ownColor(material *element) *[4]float64 {
 
 // colorOf returns the colour that a visual gives or names, or nil.
 func (r *reader) colorOf(visual *element) *[4]float64 {
-	for _, material := range visual.all("material") {
+	for material := range visual.Named("material") {
 		if own := r.ownColor(material); own != nil {
 			return own
 		}
-		if name, _ := material.attr("name"); r.materials[name] != nil {
+		if name := material.Attr("name"); r.materials[name] != nil {
 			return r.materials[name]
 		}
 	}

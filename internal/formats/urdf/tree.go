@@ -9,7 +9,7 @@ import (
 // connect ties the links together by their joints, checks that they form one tree, and lists them in r.Links.
 func (r *reader) connect(robot *element, links []*Link, joints []jointDecl) {
 	if len(links) == 0 {
-		r.faults.Add(r.Errorf(robot.line, "the robot has no <link>").Hintf("add at least one; only rigid links are read"))
+		r.faults.Add(r.Errorf(robot.Line, "the robot has no <link>").Hintf("add at least one; only rigid links are read"))
 		return
 	}
 	byName := map[string]*Link{}

@@ -13,12 +13,10 @@ import (
 
 // Limits of a URDF file.
 const (
-	MaxBytes    = 16 << 20 // fifty times the file of a large humanoid
-	maxElements = 1 << 18
-	maxNesting  = 64   // of elements; URDF itself needs five levels
-	maxLinks    = 4096 // and so the depth of the tree
-	maxShapes   = 1 << 14
-	maxNumber   = 1e30 // leaves room to multiply, and lies above the "no limit" of most exporters
+	MaxBytes  = 16 << 20 // fifty times the file of a large humanoid
+	maxLinks  = 4096     // and so the depth of the tree
+	maxShapes = 1 << 14
+	maxNumber = 1e30 // leaves room to multiply, and lies above the "no limit" of most exporters
 )
 
 // Robot is the content of a URDF file.
@@ -125,9 +123,9 @@ func Read(file string, data []byte) (*Robot, error) {
 	r.readMaterials(root)
 	var links []*Link
 	var joints []jointDecl
-	for _, e := range root.children {
+	for _, e := range root.Children {
 		r.subject = ""
-		switch e.name {
+		switch e.Name {
 		case "link":
 			links = append(links, r.readLink(e))
 		case "joint":
@@ -136,10 +134,10 @@ func Read(file string, data []byte) (*Robot, error) {
 			r.warnOfExtension(e)
 		}
 		if len(links) > maxLinks || len(joints) > maxLinks {
-			return nil, r.exceeded(e.line, "links or joints", maxLinks)
+			return nil, r.exceeded(e.Line, "links or joints", maxLinks)
 		}
 		if r.shapes > maxShapes {
-			return nil, r.exceeded(e.line, "shapes", maxShapes)
+			return nil, r.exceeded(e.Line, "shapes", maxShapes)
 		}
 	}
 	if err := r.faults.Err(); err != nil {
@@ -154,7 +152,7 @@ func Read(file string, data []byte) (*Robot, error) {
 
 // problem returns a fault about an element of the present subject.
 func (r *reader) problem(e *element, format string, args ...any) *fault.Error {
-	return r.Errorf(e.line, "%s%s", r.subject, fmt.Sprintf(format, args...))
+	return r.Errorf(e.Line, "%s%s", r.subject, fmt.Sprintf(format, args...))
 }
 
 func (r *reader) fail(e *element, hint, format string, args ...any) {

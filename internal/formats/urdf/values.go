@@ -15,12 +15,12 @@ var optenv = regexp.MustCompile(`^\$\(optenv\s+\w+\s+([^()]+)\)$`)
 
 // child returns the one child that has a name, or nil.
 func (r *reader) child(e *element, name string) *element {
-	found := e.all(name)
+	found := slices.Collect(e.Named(name))
 	if len(found) == 0 {
 		return nil
 	}
 	if len(found) > 1 {
-		r.warnOnce("second "+name, r.problem(found[1], "<%s> has a second <%s>, which is ignored", e.name, name).Hintf("keep one"))
+		r.warnOnce("second "+name, r.problem(found[1], "<%s> has a second <%s>, which is ignored", e.Name, name).Hintf("keep one"))
 	}
 	return found[0]
 }
@@ -29,17 +29,17 @@ func (r *reader) child(e *element, name string) *element {
 func (r *reader) requiredChild(e *element, name string) *element {
 	found := r.child(e, name)
 	if found == nil {
-		r.fail(e, "add one", "<%s> has no <%s>", e.name, name)
+		r.fail(e, "add one", "<%s> has no <%s>", e.Name, name)
 	}
 	return found
 }
 
 // text returns an attribute that must have a value. For a nil element, which is reported already, it returns "".
 func (r *reader) text(e *element, attr string) string {
-	value, _ := e.attr(attr)
+	value := e.Attr(attr)
 	switch {
 	case e != nil && value == "":
-		r.fail(e, "add "+attr+`="…"`, "<%s> has no %s", e.name, attr)
+		r.fail(e, "add "+attr+`="…"`, "<%s> has no %s", e.Name, attr)
 	case isSubstitution(value):
 		r.faults.Add(r.unexpanded(e, value))
 	}
@@ -48,10 +48,10 @@ func (r *reader) text(e *element, attr string) string {
 
 // numbers reads an attribute of as many numbers as it has defaults, and returns those if it is absent or wrong.
 func (r *reader) numbers(e *element, attr string, defaults ...float64) []float64 {
-	value, given := e.attr(attr)
-	if !given {
+	if !has(e, attr) {
 		return defaults
 	}
+	value := e.Attr(attr)
 	if match := optenv.FindStringSubmatch(value); match != nil {
 		r.warnOnce("optenv", r.problem(e, "%.80s is taken at its default, whatever the environment holds", value).Hintf("write the numbers, or run xacro on the file"))
 		value = match[1]
@@ -63,8 +63,8 @@ func (r *reader) numbers(e *element, attr string, defaults ...float64) []float64
 	var numbers []float64
 	valid := true
 	for word := range strings.FieldsSeq(value) {
-		x, err := strconv.ParseFloat(word, 64)
-		if e.name == "limit" { // exporters write "no limit" as inf, or as the greatest float
+		x, err := strconv.ParseFloat(strings.TrimSuffix(word, ","), 64) // a comma before a space is no decimal comma
+		if e.Name == "limit" {                                          // exporters write "no limit" as inf, or as the greatest float
 			x = geom.ClampAbs(x, maxNumber)
 		}
 		valid = valid && err == nil && math.Abs(x) <= maxNumber && !strings.ContainsAny(word, "_xX")
@@ -74,9 +74,9 @@ func (r *reader) numbers(e *element, attr string, defaults ...float64) []float64
 	case valid && len(numbers) == len(defaults):
 		return numbers
 	case len(defaults) == 1:
-		r.fail(e, "write it with a decimal point and no unit, as in 0.25", "<%s> %s: expected a finite number, found %.60q", e.name, attr, value)
+		r.fail(e, "write it with a decimal point and no unit, as in 0.25", "<%s> %s: expected a finite number, found %.60q", e.Name, attr, value)
 	default:
-		r.fail(e, "write them with decimal points, and only spaces between", "<%s> %s: expected %d finite numbers, found %.60q", e.name, attr, len(defaults), value)
+		r.fail(e, "write them with decimal points, and only spaces between", "<%s> %s: expected %d finite numbers, found %.60q", e.Name, attr, len(defaults), value)
 	}
 	return defaults
 }
@@ -87,12 +87,12 @@ func (r *reader) number(e *element, attr string, otherwise float64) float64 {
 
 // amount reads a number that cannot be negative, or returns nil if it is absent.
 func (r *reader) amount(e *element, attr string) *float64 {
-	if _, given := e.attr(attr); !given {
+	if !has(e, attr) {
 		return nil
 	}
 	x := r.number(e, attr, 0)
 	if x < 0 {
-		r.fail(e, "check its sign", "<%s> %s: expected 0 or more, found %v", e.name, attr, x)
+		r.fail(e, "check its sign", "<%s> %s: expected 0 or more, found %v", e.Name, attr, x)
 	}
 	return &x
 }
@@ -132,9 +132,9 @@ func (r *reader) warnOfOtherAttributes(e *element, known ...string) {
 	if e == nil {
 		return
 	}
-	for _, a := range e.attrs {
+	for _, a := range e.Attrs {
 		if name := a.Name.Local; a.Name.Space == "" && !slices.Contains(known, name) {
-			r.warnOnce(e.name+" "+name, r.problem(e, "nothing reads the attribute %s of <%s>", name, e.name).Suggest(name, known))
+			r.warnOnce(e.Name+" "+name, r.problem(e, "nothing reads the attribute %s of <%s>", name, e.Name).Suggest(name, known))
 		}
 	}
 }

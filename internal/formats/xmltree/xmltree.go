@@ -29,6 +29,7 @@ const (
 // calls of [Element.Child] can be chained.
 type Element struct {
 	Name     string
+	Space    string // its namespace, or its prefix if that is not declared
 	Attrs    []xml.Attr
 	Children []*Element
 	Text     []byte // the character data directly inside it
@@ -78,6 +79,7 @@ func Parse(name string, data []byte) (*Element, error) {
 	if damaged {
 		return nil, fault.New(fault.Scene, "the UTF-16 text is damaged or cut short").At(name).Hintf("save the file again, as UTF-8")
 	}
+	text = bytes.TrimRight(text, "\x00") // some exporters write the end of a C string
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = toUTF8
 	document, problem := readElements(decoder)
@@ -129,7 +131,7 @@ func readElements(decoder *xml.Decoder) (*Element, *fault.Error) {
 			if count > MaxElements {
 				return nil, fault.New(fault.Limit, "more than the limit of %d XML elements", MaxElements).Hintf("simplify the model, or split it")
 			}
-			element := &Element{Name: token.Name.Local, Attrs: token.Attr, Line: line}
+			element := &Element{Name: token.Name.Local, Space: token.Name.Space, Attrs: token.Attr, Line: line}
 			element.TextLine, _ = decoder.InputPos()
 			parent.Children = append(parent.Children, element)
 			open = append(open, element)

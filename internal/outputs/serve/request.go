@@ -166,11 +166,12 @@ func (r *request) samples() ([]state.Sample, error) {
 		if err != nil || strconv.Itoa(seat) != key {
 			return nil, fault.New(fault.Usage, "seats: expected a seat's number as the key, found %q", key).Hintf(example)
 		}
-		for action, value := range r.Seats[key] {
-			samples = append(samples, state.Sample{Seat: seat, Action: action, Value: float64(value)})
+		for _, action := range slices.Sorted(maps.Keys(r.Seats[key])) {
+			// Actions are in lower case, and a robot's joints, which they are named after, need not be.
+			samples = append(samples, state.Sample{Seat: seat, Action: strings.ToLower(action), Value: float64(r.Seats[key][action])})
 		}
 	}
-	slices.SortFunc(samples, func(a, b state.Sample) int {
+	slices.SortStableFunc(samples, func(a, b state.Sample) int {
 		return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.Action, b.Action))
 	})
 	return samples, nil

@@ -116,7 +116,7 @@ func (ts *trackSet) addRestored(f *state.Frame) {
 	}
 	ts.restored = false
 	for _, a := range f.Schema.Actions {
-		key, was, now := trackKey{kind: inputTrack, seat: a.Seat, name: a.Name}, 0.0, 0.0
+		key, was, now := trackKey{kind: inputTrack, seat: a.Seat, name: a.Name}, a.Initial, a.Initial
 		if t := ts.byKey[key]; t != nil {
 			was = t.Markers[len(t.Markers)-1].Value
 		}

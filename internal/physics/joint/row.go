@@ -83,6 +83,15 @@ func (r *RowV1) name(i int) string {
 	return r.Name
 }
 
+// initialAction returns the value of the motor's action until it is first set. A position motor holds the
+// position that its row gives.
+func (r *Row) initialAction() float64 {
+	if r.Motor.Value != positionMotor {
+		return 0
+	}
+	return r.Position.Value
+}
+
 func (r *Row) hasSpring() bool { return r.Stiffness > 0 || r.Damping > 0 }
 
 func (r *Row) hasTwistLimit() bool { return r.TwistMin.Set || r.TwistMax.Set }

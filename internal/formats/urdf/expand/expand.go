@@ -44,6 +44,7 @@ type Options struct {
 type Tables struct {
 	Objects, Shapes, Parents, Bodies, Joints *yaml.Node
 
+	Actions  []string // of its motors
 	Warnings []*fault.Error
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/internal/formats/urdf"
 )
 
-// noLimit is the size from which a limit, an effort or a velocity stands for none.
-const noLimit = 1e15
+// unbounded is the size from which a limit, an effort or a velocity stands for none.
+const unbounded = 1e15
 
 // addJoint adds the row of the joint between a body and its parent.
 func (x *expander) addJoint(l *link) {
@@ -30,11 +30,12 @@ func (x *expander) addJoint(l *link) {
 	}
 	if j.HasOneAxis() {
 		r.number("position", x.startOf(j))
+		x.checkStart(j)
 	}
-	if j.Limited && math.Abs(j.Lower) < noLimit {
+	if j.Limited && math.Abs(j.Lower) < unbounded {
 		r.number("min", j.Lower)
 	}
-	if j.Limited && math.Abs(j.Upper) < noLimit {
+	if j.Limited && math.Abs(j.Upper) < unbounded {
 		r.number("max", j.Upper)
 	}
 	r.number("friction", j.Friction)
@@ -51,6 +52,19 @@ func (x *expander) addJoint(l *link) {
 		x.putMotor(r, j)
 	} else if x.Stiffness > 0 && j.HasOneAxis() {
 		r.number("target", x.startOf(j))
+	}
+}
+
+// checkStart warns of a start position that the joint does not take.
+func (x *expander) checkStart(j *urdf.Joint) {
+	const rounding = 1e-3
+	asked, given := x.Start[j.Name]
+	switch taken := x.startOf(j); {
+	case !given || math.Abs(asked-taken) <= rounding:
+	case j.Mimic != nil:
+		x.warnOnce("start "+j.Name, x.robot.Errorf(j.Line, "joint %q mimics %q, so it starts at %v and not at %v", j.Name, j.Mimic.Name, taken, asked).Hintf("give the start of that joint"))
+	default:
+		x.warnOnce("start "+j.Name, x.robot.Errorf(j.Line, "joint %q starts at its limit, %v, and not at %v", j.Name, taken, asked).Hintf("a start is in radians or metres"))
 	}
 }
 
@@ -71,14 +85,15 @@ func (x *expander) putMotor(r row, j *urdf.Joint) {
 			Hintf("rename one; an action has only lower-case letters, digits and _"))
 	}
 	x.actions[action] = j
+	x.Actions = append(x.Actions, action)
 	switch {
-	case j.Effort == nil || *j.Effort >= noLimit:
+	case j.Effort == nil || *j.Effort >= unbounded:
 	case *j.Effort > 0:
 		r.number("max_force", *j.Effort)
 	default:
 		x.warnOnce("effort", x.robot.Errorf(j.Line, "joint %q has an effort of %v, which is taken for no limit", j.Name, *j.Effort).Hintf("give it the motor's greatest force or torque"))
 	}
-	if j.Velocity != nil && *j.Velocity > 0 && *j.Velocity < noLimit {
+	if j.Velocity != nil && *j.Velocity > 0 && *j.Velocity < unbounded {
 		r.number("max_speed", *j.Velocity)
 	}
 }

@@ -53,7 +53,11 @@ func (x *expander) candidates(name string) (paths []string, hint string) {
 		if filepath.IsAbs(rest) {
 			return []string{path.Clean(rest)}, "the path is absolute; write it relative to the URDF file"
 		}
-		return []string{path.Join(folder, rest)}, "looked for " + path.Join(folder, rest) + "; paths are relative to the URDF file"
+		paths = []string{path.Join(folder, rest)}
+		if strings.Contains(rest, "/") { // as from a package's root, where the URDF file is in a folder beside the meshes'
+			paths = append(paths, path.Join(folder, "..", rest))
+		}
+		return paths, "looked for " + paths[0] + "; paths are relative to the URDF file"
 	case "package", "model":
 	default:
 		return nil, "lsd reads only local files: download it, and write its path"

@@ -31,7 +31,7 @@ func (x *expander) addObjects() {
 			color = shapes[0].Color
 			object.numbers("color", color[:]...)
 		}
-		for _, shape := range shapes {
+		for _, shape := range splitCapsules(shapes) {
 			r := addRow(x.Shapes, shape.Line)
 			r.text("oid", x.ref(l.Name))
 			r.text("mesh", x.meshOf(l, shape))
@@ -41,6 +41,26 @@ func (x *expander) addObjects() {
 			}
 		}
 	}
+}
+
+// splitCapsules replaces each capsule by a cylinder and two spheres, since the ends of the built-in mesh stretch with it.
+func splitCapsules(shapes []urdf.Shape) (split []urdf.Shape) {
+	for _, shape := range shapes {
+		if shape.Kind != urdf.Capsule {
+			split = append(split, shape)
+			continue
+		}
+		diameter, length := shape.Size.X, shape.Size.Z-shape.Size.X
+		for _, side := range []float64{-0.5, 0.5} {
+			end := shape
+			end.Kind, end.Size.Z = urdf.Sphere, diameter
+			end.Origin.Position = shape.Origin.Apply(geom.Vec3{Z: float64(side * length)})
+			split = append(split, end)
+		}
+		shape.Kind, shape.Size.Z = urdf.Cylinder, length
+		split = append(split, shape)
+	}
+	return split
 }
 
 // addObject adds an object with no mesh of its own. Its pose is in its parent's frame, if it has one.
