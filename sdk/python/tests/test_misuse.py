@@ -106,7 +106,7 @@ def test_a_restorable_program_needs_sources_that_can_be_written_back(declare: Ca
 
 def test_with_no_lsd_a_program_simply_runs(monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]) -> None:
     monkeypatch.setenv("LSD_PROGRAM", "no-such-program")
-    with Sim(rate=4) as sim:
+    with pytest.raises(SystemExit, match="1"), Sim(rate=4) as sim:  # noqa: PT012
         push = sim.axis("push", high=2)
         assert sim.param("gain", 5.0) == 5.0
         assert [(sim.time, push.offer(tick)) for tick in sim.steps(4)] == [(0, 0), (0.25, 1), (0.5, 2), (0.75, 2)]
