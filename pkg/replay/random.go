@@ -34,7 +34,7 @@ func newRandomInputs(seed uint64, w *runtime.World) (*randomInputs, error) {
 	p := &randomInputs{rate: w.Bundle().Rate.Hz()}
 	for _, a := range w.Schema().Actions {
 		if a.Name != "reset" {
-			p.actions = append(p.actions, randomAction{Action: a, random: runtime.NewRandom(xxh3.HashString(fmt.Sprint(seed, " ", a.Seat, " ", a.Name)))})
+			p.actions = append(p.actions, randomAction{Action: a, value: a.Initial, random: runtime.NewRandom(xxh3.HashString(fmt.Sprint(seed, " ", a.Seat, " ", a.Name)))})
 		}
 	}
 	if p.actions == nil {

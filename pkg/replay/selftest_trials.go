@@ -267,7 +267,7 @@ func (s *selfTest) playAndReset(ticks int64, paused bool) (*runtime.World, error
 		release.Commands = append(release.Commands, state.Command{Name: "resume", Payload: toJSON(map[string]string{"system": system.Name})})
 	}
 	for _, a := range w.Schema().Actions {
-		release.Samples = append(release.Samples, state.Sample{Seat: a.Seat, Action: a.Name})
+		release.Samples = append(release.Samples, state.Sample{Seat: a.Seat, Action: a.Name, Value: a.Initial})
 	}
 	err = run.play(ticks, w.Step)
 	for _, in := range []state.Input{release, {Commands: []state.Command{{Name: "reset"}}}} {

@@ -1,14 +1,18 @@
 package urdf_test
 
 import (
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/lsd/lsd/examples"
 	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 func TestTracesAndBuiltScenesNeedNoURDFFile(t *testing.T) {
@@ -47,6 +51,56 @@ func TestTracesAndBuiltScenesNeedNoURDFFile(t *testing.T) {
 	f["r.urdf"] = strings.Replace(urdf, `<mass value="2"/>`, `<mass value="2.001"/>`, 1)
 	if replays(t, r, f.build(t)) {
 		t.Error("an edit of the URDF file goes unnoticed")
+	}
+}
+
+func TestARobotPassesTheSelfTest(t *testing.T) {
+	project, err := scene.Build("robot", scene.Options{Roles: builtin().Roles(), FS: examples.FS()})
+	must(t, err)
+	proof, err := replay.SelfTest(t.Context(), replay.Plan{Project: project}, replayOptions())
+	must(t, err)
+	if proof.Divergence != nil {
+		t.Errorf("%+v", proof.Divergence)
+	}
+}
+
+func TestALiveSeatSendsAMotorFromItsStartToZero(t *testing.T) {
+	w := withRobot(boom(), "motor: position, start: {Lift-1: 0.2}", "").load(t)
+	live, err := replay.NewLive(w.World, filepath.Join(t.TempDir(), "live.lsdt"), trace.Header{})
+	must(t, err)
+	defer live.Close()
+	play := func() float64 {
+		for range 120 {
+			must(t, live.Step())
+		}
+		return reading(t, w, "Lift-1").Position
+	}
+	seat, err := live.Connect(0)
+	must(t, err)
+	must(t, seat.Set("lift_1", 0))
+	near(t, "the joint", play(), 0, 1e-3)
+	seat.Leave()
+	near(t, "the joint, once the player has left,", play(), 0.2, 1e-3)
+}
+
+func TestAColladaMeshKeepsItsAxes(t *testing.T) {
+	// One triangle, whose last corner is 3 m along the file's z axis.
+	const dae = `<COLLADA><asset><up_axis>Y_UP</up_axis></asset><library_geometries><geometry id="g"><mesh>
+<source id="s"><float_array id="f" count="9">0 0 0 1 0 0 0 0 3</float_array><technique_common><accessor source="#f" count="3" stride="3">
+<param name="X"/><param name="Y"/><param name="Z"/></accessor></technique_common></source><vertices id="v"><input semantic="POSITION" source="#s"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles></mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="w"><node><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#w"/></scene></COLLADA>`
+	f := withRobot(robot(link("a", visual(`<mesh filename="m.DAE" scale="1 1 2"/>`))), "", "")
+	f["m.DAE"] = dae
+	for _, up := range []string{"z", "y"} {
+		b := f.build(t, "up_axis="+up).Bundle
+		model, err := appearance.NewModel(b)
+		must(t, err)
+		shape := model.Shapes[0]
+		mesh := model.Meshes[shape.Mesh].Mesh
+		corner := b.Object(0).Rotation.Rotate(shape.Pose.Apply(mesh.Vertices[mesh.Triangles[0][2]].Mul(shape.Scale)))
+		nearPoint(t, "with "+up+" up, the corner", corner, b.Up.Vector().Scale(6), 1e-12)
 	}
 }
 

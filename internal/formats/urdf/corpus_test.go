@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/pkg/scene"
-	"github.com/lsd/lsd/pkg/systems"
 )
 
 // refusedByCause returns the files of PyBullet's data that have a fault, each with a part of its error.
@@ -39,7 +38,7 @@ func TestEveryRobotOfPyBulletPlaysOrHasAFault(t *testing.T) {
 	if err != nil {
 		t.Skip("it needs python3 with PyBullet; .ci/python runs it")
 	}
-	folder, roles, refused, played := os.DirFS(strings.TrimSpace(string(out))), systems.Builtin().Roles(), refusedByCause(), 0
+	folder, roles, refused, played := os.DirFS(strings.TrimSpace(string(out))), builtin().Roles(), refusedByCause(), 0
 	play := func(name string, sets ...string) error {
 		project, err := scene.Build(name, scene.Options{Roles: roles, FS: folder, Sets: sets})
 		if err != nil {

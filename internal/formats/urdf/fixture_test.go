@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -24,6 +25,8 @@ const (
 	tetra   = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 	floor   = "\n- {id: scene, objects: &floor [{oid: floor, mesh: plane, body: static}]}\n- {id: ground, bodies: *floor}"
 )
+
+var builtin = sync.OnceValue(systems.Builtin)
 
 // robot returns a URDF file whose n-th element is on line n + 1.
 func robot(elements ...string) string {
@@ -67,7 +70,7 @@ func (f files) tryBuild(sets ...string) (*scene.Project, error) {
 	for name, text := range f {
 		folder[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return scene.Build(scene.ManifestName, scene.Options{Roles: systems.Builtin().Roles(), FS: folder, Sets: sets})
+	return scene.Build(scene.ManifestName, scene.Options{Roles: builtin().Roles(), FS: folder, Sets: sets})
 }
 
 func (f files) build(t *testing.T, sets ...string) *scene.Project {
@@ -79,7 +82,7 @@ func (f files) build(t *testing.T, sets ...string) *scene.Project {
 
 func (f files) load(t *testing.T, sets ...string) *testscene.World {
 	t.Helper()
-	return testscene.Scene{Project: f.build(t, sets...), Registry: systems.Builtin()}.Load(t, 1)
+	return testscene.Scene{Project: f.build(t, sets...), Registry: builtin()}.Load(t, 1)
 }
 
 // refusal returns the error from building or loading the folder's scene, or nil.
@@ -88,7 +91,7 @@ func (f files) refusal(t *testing.T, sets ...string) error {
 	if err != nil {
 		return err
 	}
-	w, err := runtime.Load(t.Context(), project.Bundle, systems.Builtin(), runtime.Options{Workers: 1})
+	w, err := runtime.Load(t.Context(), project.Bundle, builtin(), runtime.Options{Workers: 1})
 	if err != nil {
 		return err
 	}
@@ -110,7 +113,7 @@ func record(t *testing.T, project *scene.Project, ticks int64) (*trace.Reader, e
 	return r, nil
 }
 
-func replayOptions() replay.Options { return replay.Options{Registry: systems.Builtin(), Workers: 1} }
+func replayOptions() replay.Options { return replay.Options{Registry: builtin(), Workers: 1} }
 
 // replays reports whether a trace is played bit for bit, by today's scene or, if that is nil, by its own.
 func replays(t *testing.T, r *trace.Reader, today *scene.Project) bool {
