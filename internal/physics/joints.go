@@ -10,15 +10,17 @@ import (
 // jointSet holds the joints of a world, and tells the other stages which bodies they connect.
 type jointSet struct {
 	set     *joint.Set
-	jointed []bool // for each body, whether it has a joint, active or not
-	held    []bool // for each body, whether it is dynamic and its group counts it in this tick; see [jointSolver.members]
+	jointed []bool         // for each body, whether it has a joint, active or not
+	groupOf []*joint.Group // for each body that has a joint; meaningless unless it is dynamic
+	held    []bool         // for each body, whether it is dynamic and its group counts it in this tick; see [jointSolver.members]
 }
 
 func loadJoints(l *runtime.Loader, port joint.Port, bodies *bodySet) *jointSet {
 	j := &jointSet{set: joint.Load(l, port, jointBodies{bodies}), jointed: make([]bool, len(bodies.all)), held: make([]bool, len(bodies.all))}
+	j.groupOf = make([]*joint.Group, len(bodies.all))
 	for _, g := range j.set.Groups() {
 		for _, i := range g.Bodies() {
-			j.jointed[i] = true
+			j.jointed[i], j.groupOf[i] = true, g
 		}
 	}
 	return j
@@ -32,6 +34,11 @@ func (j *jointSet) preventsCollision(a, b int32) bool {
 // holdEither reports whether a joint acts on either of two bodies in this tick.
 func (j *jointSet) holdEither(a, b int32) bool { return j.held[a] || j.held[b] }
 
+// holdEitherExactly reports whether a joint that is solved directly acts on either of two bodies in this tick.
+func (j *jointSet) holdEitherExactly(a, b int32) bool {
+	return j.held[a] && !j.groupOf[a].IsIterative() || j.held[b] && !j.groupOf[b].IsIterative()
+}
+
 // jointBodies implements [joint.Bodies].
 type jointBodies struct{ bodies *bodySet }
 
@@ -43,6 +50,13 @@ func (j jointBodies) Index(object scene.Row) (int, bool) {
 func (j jointBodies) Dynamic(i int) bool { return j.bodies.all[i].kind == dynamic }
 
 func (j jointBodies) Mass(i int) float64 { return 1 / j.bodies.all[i].inverseMass }
+
+func (j jointBodies) Slenderness(i int) float64 {
+	if b := &j.bodies.all[i]; b.thin {
+		return b.principal.Moments.Y / b.principal.Moments.Z
+	}
+	return 1
+}
 
 func (j jointBodies) Present(v *runtime.View, object scene.Row) bool {
 	return j.bodies.isPresentNow(v, object) && j.bodies.isPresentNow(v, j.bodies.of(object).row)

@@ -200,11 +200,36 @@ func (j *jointSolver) IsExact(body int32) bool { return j.directGroupOf(body) !=
 // SolveAround implements [solver.Joints].
 func (j *jointSolver) SolveAround(body int32) {
 	if g := j.directGroupOf(body); g != nil {
-		j.pass = simd.Push
-		j.readBodies(g)
+		j.readVelocities(g)
 		g.joints.Solve(g.bodies, true)
 		j.writeVelocities(g)
 	}
+}
+
+// BreakAround implements [solver.Joints].
+func (j *jointSolver) BreakAround(body int32) bool {
+	g := j.directGroupOf(body)
+	if g == nil {
+		return false
+	}
+	j.readVelocities(g)
+	anyBroke := g.joints.BreakOverloaded(g.bodies)
+	j.writeVelocities(g)
+	return anyBroke
+}
+
+// AppendAround implements [solver.Joints].
+func (j *jointSolver) AppendAround(list []int32, body int32) []int32 {
+	g := j.directGroupOf(body)
+	if g == nil {
+		return append(list, body)
+	}
+	for _, i := range g.members {
+		if b := &j.bodies.all[i]; j.bodies.isAwake(b) {
+			list = append(list, b.solverIndex)
+		}
+	}
+	return list
 }
 
 // groupAt returns the group of the body with an index in the contact solver, if that is awake and has one.
@@ -281,6 +306,14 @@ func (j *jointSolver) readBodies(g *groupState) {
 		default:
 		}
 		to.Velocity, to.Spin = from.Velocity.Vec(), from.Spin.Vec()
+	}
+}
+
+// readVelocities copies only the velocities of a group's bodies from the contact solver.
+func (j *jointSolver) readVelocities(g *groupState) {
+	for k, i := range g.joints.Bodies() {
+		from := &j.solver.Bodies[j.bodies.all[i].solverIndex]
+		g.bodies[k].Velocity, g.bodies[k].Spin = from.Velocity.Vec(), from.Spin.Vec()
 	}
 }
 

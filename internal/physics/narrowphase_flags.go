@@ -54,13 +54,19 @@ func (n *narrowPhase) flagConstraints(first, count int32, a, b *collider) solver
 	if isJointed && b.path.Sub(a.path).Len()+a.spinMargin+b.spinMargin > speculativeMargin {
 		ofPair |= solver.Jointed
 	}
+	isExact := isJointed && bodyB.kind == dynamic && n.joints.holdEitherExactly(a.body, b.body)
 	for at := first; at < first+count; at++ {
 		m, edge := &s.Manifolds[at], &s.Edges[at]
 		flags := edge.Flags | ofPair | ridingFlag(a, bodyA, b, bodyB, m)
 		if isOverloaded(bodyA, bodyB, m) {
 			flags |= solver.Overloaded
 		}
-		isHard := !isJointed && n.isHardHit(a, bodyA, bodyB, edge, m, flags)
+		var isHard bool
+		if isJointed { // the passes take a jointed body as free, and would let whatever hits it spring back
+			isHard = isExact && n.closesFast(bodyA, bodyB, m)
+		} else {
+			isHard = n.isHardHit(a, bodyA, bodyB, edge, m, flags)
+		}
 		if isHard {
 			flags |= solver.Bouncy
 		}
@@ -92,12 +98,20 @@ func (n *narrowPhase) flagConstraints(first, count int32, a, b *collider) solver
 // be slow to converge. They would stop one leg of a landing table before the next, or one corner of a
 // plate that slams down, and would let a heavy body spring back from a light one.
 func (n *narrowPhase) isHardHit(a *collider, bodyA, bodyB *body, edge *solver.Edge, m *simd.Manifold, flags solver.Flags) bool {
-	isAwkward := a.isPart || flags&solver.Overloaded != 0
-	if !isAwkward && edge.Points == 1 {
+	convergesSlowly := a.isPart || flags&solver.Overloaded != 0
+	if !convergesSlowly && edge.Points == 1 {
 		return false
 	}
-	closing := m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement))
-	return closing > solver.RestitutionThreshold*n.bodies.dt && (isAwkward || closing > 2*a.innerRadius)
+	return n.closesFast(bodyA, bodyB, m) && (convergesSlowly || closingInTick(bodyA, bodyB, m) > 2*a.innerRadius)
+}
+
+func (n *narrowPhase) closesFast(bodyA, bodyB *body, m *simd.Manifold) bool {
+	return closingInTick(bodyA, bodyB, m) > solver.RestitutionThreshold*n.bodies.dt
+}
+
+// closingInTick returns how far two bodies' centres would close along a manifold's normal in this tick, in metres.
+func closingInTick(bodyA, bodyB *body, m *simd.Manifold) float64 {
+	return m.Normal.Vec().Dot(bodyA.displacement.Sub(bodyB.displacement))
 }
 
 // isOverloaded reports whether a contact is that of a heavy body that rests on a light one.

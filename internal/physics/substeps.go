@@ -29,7 +29,7 @@ type revisedSolver struct {
 
 	manifolds   *manifoldSet // of the step that is running
 	spinners    []int32
-	bouncyPairs []uint8 // by the solver's index, how many other dynamic bodies a body may bounce off, up to 2
+	bouncyPairs []bouncyPairs // by the solver's index
 }
 
 func newRevisedSolver(bodies *bodySet, active *activeSet, contacts *contactSet, joints *jointSet, sv *solver.Solver, testers *testerPool) *revisedSolver {
@@ -78,30 +78,61 @@ func (s *revisedSolver) listSpinners(t *runtime.Tick, joints []jointGroup) {
 
 // chooseRestitution makes the contacts bounce at their times of impact, except some of those with a jointed body.
 //
-// An impact takes its bodies as free, and the joints then correct them. For a lone hit it is more
-// accurate to let contact and joints stop the bodies together, and to add the bounce after the last
-// substep. But that cannot pass an impact on, nor follow a contact that changes in the tick.
+// A hit between two dynamic bodies is solved together with their joints, if those are direct. But that
+// cannot pass an impact on from one free body to the next, so where it may have to, all are taken as
+// free. For any other lone hit on a jointed body, it is more accurate to let contact and joints stop the
+// bodies together, and to add the bounce after the last substep. That cannot follow a tracked contact.
 func (s *revisedSolver) chooseRestitution(anyJoints bool) {
-	edges, end := s.solver.Edges, s.active.solverEnd()
 	if anyJoints {
-		s.bouncyPairs = resized(s.bouncyPairs, len(s.solver.Bodies))
-		clear(s.bouncyPairs)
-		for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
-			if e := &edges[at]; e.B >= simd.FirstBody && e.B < end {
-				s.bouncyPairs[e.A], s.bouncyPairs[e.B] = min(s.bouncyPairs[e.A]+1, 2), min(s.bouncyPairs[e.B]+1, 2)
+		s.countBouncyPairs()
+	}
+	for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
+		e := &s.solver.Edges[at]
+		if a, b := s.bodiesOf(at); anyJoints && s.joints.holdEither(a, b) {
+			ofA, ofB := s.bouncyPairs[e.A], s.bouncyPairs[e.B]
+			switch {
+			case s.isDynamicPair(e) && s.joints.holdEitherExactly(a, b) && !ofA.anyInexact && !ofB.anyInexact:
+				s.solver.Extras[at].ThroughJoints = true
+			case e.Flags&solver.Tracked == 0 && ofA.count < 2 && ofB.count < 2:
+				continue
 			}
 		}
-	}
-	isJointed := func(c *contact) bool { return s.joints.holdEither(s.bodies.bodyAt[c.A], s.bodies.bodyAt[c.B]) }
-	for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
-		e := &edges[at]
-		if anyJoints && e.Flags&solver.Tracked == 0 && s.bouncyPairs[e.A] < 2 && s.bouncyPairs[e.B] < 2 && isJointed(&s.manifolds.contacts[at]) {
-			continue
-		}
 		e.Flags = e.Flags&^solver.Bouncy | solver.Impacts
-		s.solver.Manifolds[at].Offset.W = simd.Elsewhere
+		s.solver.Manifolds[at].Offset.W = simd.Elsewhere // in place of its restitution, so that the kernels add no bounce
 		s.manifolds.flags |= solver.Impacts
 	}
+}
+
+// bouncyPairs describes the other dynamic bodies that a body may bounce off.
+type bouncyPairs struct {
+	count      uint8 // up to 2
+	anyInexact bool  // in one of those pairs, neither body has a direct joint
+}
+
+func (s *revisedSolver) countBouncyPairs() {
+	s.bouncyPairs = resized(s.bouncyPairs, len(s.solver.Bodies))
+	clear(s.bouncyPairs)
+	for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
+		e := &s.solver.Edges[at]
+		if !s.isDynamicPair(e) {
+			continue
+		}
+		isExact := s.joints.holdEitherExactly(s.bodiesOf(at))
+		for _, body := range [...]int32{e.A, e.B} {
+			pairs := &s.bouncyPairs[body]
+			pairs.count, pairs.anyInexact = min(pairs.count+1, 2), pairs.anyInexact || !isExact
+		}
+	}
+}
+
+func (s *revisedSolver) isDynamicPair(e *solver.Edge) bool {
+	return e.B >= simd.FirstBody && e.B < s.active.solverEnd()
+}
+
+// bodiesOf returns the indices of the bodies of the manifold at an index.
+func (s *revisedSolver) bodiesOf(at int32) (a, b int32) {
+	c := &s.manifolds.contacts[at]
+	return s.bodies.bodyAt[c.A], s.bodies.bodyAt[c.B]
 }
 
 // recollide implements [solver.Recollide]. The call for a pair's first manifold finds all of them.

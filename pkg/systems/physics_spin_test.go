@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -85,5 +86,52 @@ func TestPhysicsAThinPendulumGainsNoEnergy(t *testing.T) {
 		for tick := range int64(600) {
 			within(t, l, "the gain of energy", max(energyOf(w.To(tick), "it", body.moments)-start, 0), 0, 0.02*(math.Abs(start)+gravity*body.size.Z))
 		}
+	})
+}
+
+func TestPhysicsAThinRagdollGainsNoEnergy(t *testing.T) {
+	trials(t, 10, func(t *testing.T, d *draws) {
+		const links = 7
+		body := d.solid(d.scale(0.01, 0.06), 0.5)
+		l := revised().add("oid: floor, body: static, mesh: plane")
+		at := xyz(0, 0, d.Between(3, 8))
+		for i := range links {
+			rotation := geom.AxisAngle(xyz(0, 1, 0), math.Pi/2).Mul(geom.AxisAngle(d.direction(), 0.6))
+			half := rotation.Rotate(xyz(0, 0, 0.25))
+			l.dynamic(fmt.Sprint("b", i), "%v, position: %v, rotation: %v", body, at.Add(half), rotation)
+			if i > 0 {
+				l.joint("joint: ball, a: b%d, b: b%d, anchor: [%v, %v, %v]", i, i-1, at.X, at.Y, at.Z)
+			}
+			at = at.AddScaled(half, 2)
+		}
+		w := l.load(t)
+		energy := func() (sum float64) {
+			for i := range links {
+				sum += energyOf(w, fmt.Sprint("b", i), body.moments)
+			}
+			return sum
+		}
+		start := energy()
+		for tick := range int64(240) {
+			w.To(tick)
+			within(t, l, "the gain of energy", max(energy()/start-1, 0), 0, 0.02)
+		}
+	})
+}
+
+// The tip rolls, so nothing takes energy from the top either.
+func TestPhysicsATopOnAFloorKeepsItsEnergyAndStaysUp(t *testing.T) {
+	trials(t, 6, func(t *testing.T, d *draws) {
+		moments, tilt := xyz(4e-4, 4e-4, 8e-4), d.Between(0.1, 0.35)
+		rotation := d.heading().Mul(geom.AxisAngle(xyz(1, 0, 0), tilt))
+		axis := rotation.Rotate(xyz(0, 0, 1))
+		l := revised().add("oid: floor, body: static, mesh: plane").
+			dynamic("top", "mesh: none, collider: none, mass: 1, center_of_mass: [0, 0, 0], inertia: %v, position: [0, 0, %v], rotation: %v, angular_velocity: %v",
+				moments, 0.04*axis.Z+0.005, rotation, axis.Scale(d.Between(80, 300))).
+			add("oid: tip, mesh: sphere, collider: sphere, scale: 0.01, position: [0, 0, -0.04]").member("id: graph, parents: [{oid: tip, parent: top}]")
+		w := l.load(t).To(60) // by when the tip has ceased to slip
+		start := energyOf(w, "top", moments)
+		within(t, l, "the share of the energy after 15 s", energyOf(w.To(960), "top", moments)/start, 1, 0.005)
+		within(t, l, "the tilt", math.Acos(w.Rotation("top").Rotate(xyz(0, 0, 1)).Z), tilt, 0.15)
 	})
 }

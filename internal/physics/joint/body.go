@@ -13,8 +13,10 @@ type Bodies interface {
 	Index(object scene.Row) (int, bool)
 	// Dynamic reports whether forces move a body.
 	Dynamic(body int) bool
-	// Mass returns a dynamic body's mass as authored.
+	// Mass returns a dynamic body's present mass.
 	Mass(body int) float64
+	// Slenderness returns how many times a rod's inertia across its length exceeds that about it. It is about 1 for other shapes.
+	Slenderness(body int) float64
 	// Present reports whether an object and its body are present in this tick's simulation.
 	Present(v *runtime.View, object scene.Row) bool
 	// Authored returns a body's pose and its centre of mass, both in the world, as authored.

@@ -19,10 +19,11 @@ func (j *constraint) linearImpulses() (substep, tick geom.Vec3) {
 	return substep, substep.Add(geom.Vec3{X: j.tickImpulse[0], Y: j.tickImpulse[1], Z: j.tickImpulse[2]})
 }
 
-// breakOverloaded ends a substep by breaking the joints whose impulse is more than their break_force
+// BreakOverloaded breaks the joints whose impulse is more than their break_force
 // gives in a whole tick. Such a joint takes back what it could not bear, so that a blow which breaks
 // it goes on through it. That relieves the others, so the most overloaded joint goes first.
-func (g *Group) breakOverloaded(bodies []Body) {
+// It reports whether any broke. [Group.Solve] calls it at the end of each substep.
+func (g *Group) BreakOverloaded(bodies []Body) (anyBroke bool) {
 	for {
 		var worst *constraint
 		var bearable, borne float64
@@ -34,8 +35,9 @@ func (g *Group) breakOverloaded(bodies []Body) {
 			}
 		}
 		if worst == nil {
-			return
+			return anyBroke
 		}
+		anyBroke = true
 		substep, _ := worst.linearImpulses()
 		excess := 1.0
 		if borne-bearable < substep.Len() {

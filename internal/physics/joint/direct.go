@@ -173,7 +173,7 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 	if useBias {
 		return
 	}
-	g.breakOverloaded(bodies)
+	g.BreakOverloaded(bodies)
 	g.substeps++
 	for _, j := range g.constraints {
 		for i := range j.rows {

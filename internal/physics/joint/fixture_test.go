@@ -33,6 +33,8 @@ type boxes struct {
 
 func (b boxes) Dynamic(i int) bool { return b.Rows()[i].Mass > 0 }
 
+func (b boxes) Slenderness(int) float64 { return 1 }
+
 func (b boxes) Mass(i int) float64 { return b.Rows()[i].Mass }
 
 func (b boxes) Present(v *runtime.View, object scene.Row) bool { return v.Alive(object) }

@@ -11,6 +11,9 @@ const (
 	minRagdollJoints = 5
 	// maxRagdollLoad is how many times its own mass a ragdoll's body may have to pull along.
 	maxRagdollLoad = 32
+	// maxSlenderness is that of a rod some 17 times as long as it is thick. A thinner one can spin about
+	// its length so fast that the iterative solver, which keeps its inertia for a tick, would add energy.
+	maxSlenderness = 200
 
 	// A net has at least minNetLoops loops, and cannot be factorised with fronts of narrowFront joints.
 	// A ladder or a rope bridge can, so the direct solver is as cheap for it as for a chain.
@@ -58,12 +61,13 @@ func (j *joint) isPassive() bool {
 	return j.Kind != slider && (!j.Motor.Set || isBrake) && j.Armature == 0 && j.leader == nil
 }
 
-// isRagdoll reports whether a group is a free tree with a ball joint, no wheel, and no light body
+// isRagdoll reports whether a group is a free tree with a ball joint, no wheel, no wire, and no light body
 // between heavy ones. A tree that hangs from something bears a steady load, and would sag.
 func (g *Group) isRagdoll() bool {
 	isBall := func(j *joint) bool { return j.Kind == ball }
 	isWheel := func(j *joint) bool { return j.Kind == hinge && (!j.Min.Set || !j.Max.Set) }
-	return g.loops == 0 && !g.anchored && len(g.joints) >= minRagdollJoints &&
+	isWire := func(body int) bool { return g.set.bodies.Slenderness(body) > maxSlenderness }
+	return g.loops == 0 && !g.anchored && !slices.ContainsFunc(g.bodies, isWire) && len(g.joints) >= minRagdollJoints &&
 		slices.ContainsFunc(g.joints, isBall) && !slices.ContainsFunc(g.joints, isWheel) && g.hasEvenMasses()
 }
 

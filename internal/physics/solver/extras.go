@@ -31,6 +31,8 @@ type Extra struct {
 
 	Restitution, Threshold float32 // nothing bounces at a closing speed below the threshold, in m/s
 
+	ThroughJoints bool // its Impacts are solved together with its bodies' joints (impacts_jointed.go); both bodies must be dynamic
+
 	Hit Hit // an output; it must be zero at first
 }
 
@@ -105,11 +107,15 @@ func (s *Solver) reportHits() {
 
 // deepestPoint returns the mean of a manifold's points that are within Slop of the deepest, from A's centre.
 func deepestPoint(m *simd.Manifold, gaps *[4]float64) geom.Vec3 {
+	return meanPointWithin(m, gaps, Slop)
+}
+
+func meanPointWithin(m *simd.Manifold, gaps *[4]float64, margin float64) geom.Vec3 {
 	least := min(gaps[0], gaps[1], gaps[2], gaps[3])
 	var sum geom.Vec3
 	var count float64
 	for k, gap := range gaps {
-		if gap <= least+Slop {
+		if gap <= least+margin {
 			sum = sum.Add(m.Points[k].Vec())
 			count++
 		}

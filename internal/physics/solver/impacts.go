@@ -90,8 +90,15 @@ func (im *impactSolver) resolve(s *Solver, substep int) {
 	}
 }
 
-// predict adds a contact to the pending hits, if one of its points will hit fast enough to bounce.
+// predict adds a contact to the pending hits if it will hit, unless that is left to [jointedImpacts].
 func (im *impactSolver) predict(s *Solver, i int32) {
+	if !s.Extras[s.refs[i].manifold].ThroughJoints {
+		im.hits = s.appendHit(im.hits, i)
+	}
+}
+
+// appendHit appends the i-th of s.refs to some hits, if one of its points will hit fast enough to bounce.
+func (s *Solver) appendHit(hits []pendingHit, i int32) []pendingHit {
 	r := &s.refs[i]
 	m, extra, a, b := &s.Manifolds[r.manifold], &s.Extras[r.manifold], &s.Bodies[r.A], &s.Bodies[r.B]
 	hit := pendingHit{ref: i, time: never}
@@ -106,10 +113,11 @@ func (im *impactSolver) predict(s *Solver, i int32) {
 			hit.time, hit.speed = gap/speed, speed
 		}
 	}
-	if hit.time != never {
-		hit.time = min(max(hit.time, 0), s.substep)
-		im.hits = append(im.hits, hit)
+	if hit.time == never {
+		return hits
 	}
+	hit.time = min(max(hit.time, 0), s.substep)
+	return append(hits, hit)
 }
 
 // link lists each dynamic body's contacts.
@@ -268,15 +276,20 @@ func (im *impactSolver) record(s *Solver, substep int) {
 		if r.Flags&Impacts == 0 || p.total == 0 {
 			continue
 		}
-		a, b, hit, time := &s.Bodies[r.A], &s.Bodies[r.B], &s.Extras[r.manifold].Hit, im.bodies[r.A].time
-		hit.MovedA = simd.Narrow(a.Moved.Vec().AddScaled(a.Velocity.Vec(), time), 0)
-		hit.MovedB = simd.Narrow(b.Moved.Vec().AddScaled(b.Velocity.Vec(), time), 0)
-		hit.Time = float32(float64(float64(substep-1)*s.substep) + time)
-		hit.Bounces++
-		if hit.Impulse == 0 {
-			m, gaps := &s.Manifolds[r.manifold], s.gaps(r)
-			hit.Normal, hit.Point, hit.Speed = m.Normal, simd.Narrow(deepestPoint(m, &gaps).Add(hit.MovedA.Vec()), 0), float32(p.closing)
-		}
-		hit.Impulse += float32(p.total)
+		s.noteBounce(r, float64(float64(substep-1)*s.substep), im.bodies[r.A].time, p.closing)
+		s.Extras[r.manifold].Hit.Impulse += float32(p.total)
+	}
+}
+
+// noteBounce notes all of a bounce but its impulse. It comes at a time in the substep that begins at start, and must not yet have changed the bodies.
+func (s *Solver) noteBounce(r *laneRef, start, time, closing float64) {
+	a, b, hit := &s.Bodies[r.A], &s.Bodies[r.B], &s.Extras[r.manifold].Hit
+	hit.MovedA = simd.Narrow(a.Moved.Vec().AddScaled(a.Velocity.Vec(), time), 0)
+	hit.MovedB = simd.Narrow(b.Moved.Vec().AddScaled(b.Velocity.Vec(), time), 0)
+	hit.Time = float32(start + time)
+	hit.Bounces++
+	if hit.Impulse == 0 {
+		m, gaps := &s.Manifolds[r.manifold], s.gaps(r)
+		hit.Normal, hit.Point, hit.Speed = m.Normal, simd.Narrow(deepestPoint(m, &gaps).Add(hit.MovedA.Vec()), 0), float32(closing)
 	}
 }

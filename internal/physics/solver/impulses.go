@@ -141,8 +141,12 @@ func (s *impulseSolver) solvePoint(p *impulsePoint) float64 {
 
 // store gives a body the velocities that it has from a time in the substep on.
 func (s *impulseSolver) store(to *simd.Body, slot int32, time float64) {
-	from := &s.motions[slot]
-	to.Moved = simd.Narrow(to.Moved.Vec().AddScaled(to.Velocity.Vec().Sub(from.velocity), time), 0)
-	to.Turned = simd.Narrow(to.Turned.Vec().AddScaled(to.Spin.Vec().Sub(from.spin), time), 0)
-	to.Velocity, to.Spin = simd.Narrow(from.velocity, 0), simd.Narrow(from.spin, 0)
+	setMotionAt(to, s.motions[slot].velocity, s.motions[slot].spin, time)
+}
+
+// setMotionAt changes a body's velocities, and moves it so that the substep takes it where it would be had they changed at a time.
+func setMotionAt(to *simd.Body, velocity, spin geom.Vec3, time float64) {
+	to.Moved = simd.Narrow(to.Moved.Vec().AddScaled(to.Velocity.Vec().Sub(velocity), time), 0)
+	to.Turned = simd.Narrow(to.Turned.Vec().AddScaled(to.Spin.Vec().Sub(spin), time), 0)
+	to.Velocity, to.Spin = simd.Narrow(velocity, 0), simd.Narrow(spin, 0)
 }

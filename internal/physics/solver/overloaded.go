@@ -3,8 +3,9 @@ package solver
 import "github.com/lsd/lsd/internal/physics/simd"
 
 // A contact is as stiff as its lighter body allows, and one pass moves an impulse only one body along.
-// So a light body under a heavy one is squashed, and a tall column sways until it falls. Both get
-// better with the square of the number of substeps. A small island of either kind is therefore
+// So a light body under a heavy one is squashed, and a tall column sways until it falls. A top that turns
+// far in a substep drifts off its tip, and gains energy as the contact corrects that. All three get
+// better with the square of the number of substeps. A small island of any of these kinds is therefore
 // solved on its own, with each substep split into 2, 4 or 8.
 const (
 	// HeavyLoad is the ratio of masses above which a body overloads the one that it rests on.
@@ -12,6 +13,8 @@ const (
 	// tallColumn is the cube of a column's number of bodies, divided by their size in metres, above which it may buckle.
 	tallColumn = 6000
 	minColumn  = 8 // bodies
+	// fastSpin is the angle in a substep, in radians, above which a spinner that touches something needs shorter ones.
+	fastSpin = 0.2
 
 	maxSplits       = 3   // times that a substep is halved
 	maxSplitIsland  = 64  // bodies
@@ -24,6 +27,7 @@ type islandLoad struct {
 	jointed   bool
 	branched  bool    // a body touches more than two others, so it is no column
 	massRatio float32 // the greatest across an Overloaded edge
+	turn      float64 // the greatest angle that one of its spinners turns by in a substep
 	group     int32   // its index in Solver.groups, plus 1, if it is split
 }
 
@@ -32,9 +36,9 @@ func (s *Solver) splits(root int32, columns bool) int {
 	switch load := &s.loads[root]; {
 	case load.jointed || load.bodies > maxSplitIsland:
 		return 0
-	case load.massRatio > 4*HeavyLoad || columns && !load.branched && s.isTall(root, load.bodies):
+	case load.massRatio > 4*HeavyLoad || load.turn > 2*fastSpin || columns && !load.branched && s.isTall(root, load.bodies):
 		return maxSplits
-	case load.massRatio > 2*HeavyLoad:
+	case load.massRatio > 2*HeavyLoad || load.turn > fastSpin:
 		return 2
 	case load.massRatio > 0:
 		return 1
@@ -65,6 +69,20 @@ func (s *Solver) hasTallColumns(used []Range) bool {
 		}
 	}
 	return bodies > 0 && bodies <= maxColumnBodies
+}
+
+// hasFastSpinner reports whether a spinner with no joint needs shorter substeps.
+func (s *Solver) hasFastSpinner(joints Joints) bool {
+	for i := range s.Spinners {
+		if body := s.Spinners[i].Body; s.turnInSubstep(body) > fastSpin && (joints == nil || !joints.Connects(body)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Solver) turnInSubstep(body int32) float64 {
+	return s.Bodies[body].Spin.Vec().Len() * s.substep
 }
 
 // solvedBody is a result that is kept aside while the other islands are solved.
@@ -134,6 +152,10 @@ func (s *Solver) weighIslands(used []Range, joints Joints) {
 		load.bodies++
 		load.branched = load.branched || s.degree(i) > 2
 		load.jointed = load.jointed || joints != nil && joints.Connects(i)
+	}
+	for i := range s.Spinners {
+		load := &s.loads[s.islands.Find(s.Spinners[i].Body)]
+		load.turn = max(load.turn, s.turnInSubstep(s.Spinners[i].Body))
 	}
 	for _, r := range used {
 		for _, e := range s.Edges[r.Lo:r.Hi] {

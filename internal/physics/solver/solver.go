@@ -58,6 +58,10 @@ type Joints interface {
 	IsExact(body int32) bool
 	// SolveAround repeats Push for the joints that are connected to a body, if they are solved exactly.
 	SolveAround(body int32)
+	// BreakAround breaks those of the same joints that bear too much, and reports whether any broke.
+	BreakAround(body int32) bool
+	// AppendAround appends a dynamic body to a list, and the others that SolveAround may change.
+	AppendAround(list []int32, body int32) []int32
 }
 
 // Solver is the bodies and contacts of one tick. Size it, fill it, then call [Solver.Solve].
@@ -88,9 +92,10 @@ type Solver struct {
 	stages   [2][2]*simd.Stage // by whether it is the end of the tick, and whether one way
 	constraintGraph
 	islandGroups
-	recollider Recollide    // nil unless the solver is revised
-	carries    []simd.Carry // for each dynamic body, or empty if every substep needs the Warm pass
-	impacts    impactSolver
+	recollider     Recollide    // nil unless the solver is revised
+	carries        []simd.Carry // for each dynamic body, or empty if every substep needs the Warm pass
+	impacts        impactSolver
+	jointedImpacts jointedImpacts
 
 	pass                                                        simd.Pass
 	last                                                        int // 1 at the end of the tick
@@ -218,7 +223,7 @@ func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 	grouped := joints == nil && s.dynamic >= 2*s.groupSize(used)
 	s.solved = s.solved[:0]
 	columns := s.recollider != nil && s.hasTallColumns(used)
-	if columns || s.flags&Overloaded != 0 {
+	if columns || s.flags&Overloaded != 0 || s.hasFastSpinner(joints) {
 		used = s.solveOverloaded(w, used, joints, columns)
 		counts = s.colour(used)
 	}
@@ -271,6 +276,9 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 		w.Parallel(bodyJobs(int(s.dynamic)), s.integrateVelocities)
 		if substep == 0 || len(s.carries) == 0 {
 			s.runByColour(w, simd.Warm, joints)
+		}
+		if joints != nil && s.flags&Impacts != 0 {
+			s.jointedImpacts.resolve(s, joints, substep)
 		}
 		s.runByColour(w, simd.Push, joints)
 		if joints != nil && s.flags&Jointed != 0 {
