@@ -46,6 +46,7 @@ type bodyProps struct {
 	inertia, inverseInertia       inertia.Tensor    // in the body's axes; zero if it cannot turn
 	anisotropic                   bool              // the inertia differs from axis to axis, so the body tumbles
 	principal                     inertia.Principal // of inertia, if it is anisotropic
+	lowInertia                    bool              // it has far less inertia than its size implies, so its corners give way as a much lighter body's would
 	thin                          bool              // like a rod, it has far less inertia about one axis than about the others
 	offCentre                     bool              // localCentre is not zero
 	rotationLocked                bool

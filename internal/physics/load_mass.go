@@ -13,6 +13,9 @@ const (
 	// Within this range of masses, in kg, impulses and their squares fit a float32 with room to spare.
 	minMass = 1e-12
 	maxMass = 1e13
+
+	// lowInertiaRatio is a body's radius over its radius of gyration, above which its contacts need shorter substeps. A cube has 1.7.
+	lowInertiaRatio = 6
 )
 
 // bodyPropsOf computes the mass properties of the body in the index-th row, and the effect of gravity and damping on it.
@@ -87,6 +90,7 @@ func (ld *bodyLoader) checkMass(index int, mass float64) bool {
 func (ld *bodyLoader) finishProps(p *bodyProps, r *bodyRow, tensor inertia.Tensor, settings params) {
 	if !p.rotationLocked {
 		p.setInertia(tensor)
+		p.lowInertia = p.radius > lowInertiaRatio*gyrationRadius(tensor, 1/p.inverseMass)
 	}
 
 	p.gravity = settings.gravityOn(ld.bodies.up, r.GravityScale)

@@ -36,7 +36,7 @@ func (n *narrowPhase) isOrdinary(a, b *collider, edge *solver.Edge) bool {
 	const slowClosing = 1.99 // inner radii in a tick; a little below the 2 of isHardHit, to allow for rounding
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	return a.colliderProps == b.colliderProps && bodyA.bodyProps == bodyB.bodyProps && edge.Flags == 0 &&
-		!a.tracked && !b.tracked && !a.isConveyor && !a.isPart && !n.joints.holdEither(a.body, b.body) &&
+		!a.tracked && !b.tracked && !a.isConveyor && !a.isPart && !bodyA.lowInertia && !n.joints.holdEither(a.body, b.body) &&
 		(edge.Points == 1 || bodyB.displacement.Sub(bodyA.displacement).LenSq() <= slowClosing*slowClosing*a.innerRadius*a.innerRadius)
 }
 
@@ -58,7 +58,7 @@ func (n *narrowPhase) flagConstraints(first, count int32, a, b *collider) solver
 	for at := first; at < first+count; at++ {
 		m, edge := &s.Manifolds[at], &s.Edges[at]
 		flags := edge.Flags | ofPair | ridingFlag(a, bodyA, b, bodyB, m)
-		if isOverloaded(bodyA, bodyB, m) {
+		if isOverloaded(bodyA, bodyB, m) || bodyA.lowInertia && !isJointed {
 			flags |= solver.Overloaded
 		}
 		var isHard bool

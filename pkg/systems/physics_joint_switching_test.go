@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/systems"
 )
 
 func TestPhysicsAJointBreaksAtItsForce(t *testing.T) {
@@ -30,6 +31,11 @@ func TestPhysicsAJointBreaksAtItsForce(t *testing.T) {
 	if !readingOf(t, w, "j").enabled || readingOf(t, w, "weak").enabled {
 		t.Error("the wrong joint broke")
 	}
+}
+
+func TestPhysicsRefusesABreakForceOfZero(t *testing.T) {
+	l := jointedCube("", "fixed, break_force: 0")
+	testscene.ExpectMention(t, testscene.Refusal(t, systems.Builtin(), l.manifest()), "scene.yaml:", "break_force: expected more than 0")
 }
 
 func TestPhysicsANetTearsAtItsForce(t *testing.T) {

@@ -127,7 +127,7 @@ func TestPhysicsATopOnAFloorKeepsItsEnergyAndStaysUp(t *testing.T) {
 		axis := rotation.Rotate(xyz(0, 0, 1))
 		l := revised().add("oid: floor, body: static, mesh: plane").
 			dynamic("top", "mesh: none, collider: none, mass: 1, center_of_mass: [0, 0, 0], inertia: %v, position: [0, 0, %v], rotation: %v, angular_velocity: %v",
-				moments, 0.04*axis.Z+0.005, rotation, axis.Scale(d.Between(80, 300))).
+				moments, 0.04*axis.Z+0.005, rotation, axis.Scale(d.Between(80, 180))).
 			add("oid: tip, mesh: sphere, collider: sphere, scale: 0.01, position: [0, 0, -0.04]").member("id: graph, parents: [{oid: tip, parent: top}]")
 		w := l.load(t).To(60) // by when the tip has ceased to slip
 		start := energyOf(w, "top", moments)

@@ -3,9 +3,13 @@ package systems_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
+	"github.com/lsd/lsd/internal/testing/benchscenes"
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/systems"
 )
 
 // tiles returns a scene with a row of separate static tiles along x, whose tops are at z = 0.
@@ -80,4 +84,29 @@ func TestPhysicsDistantPilesLeaveAColumnAlone(t *testing.T) {
 		return l.load(t).To(60).Position("b29")
 	}
 	nearPoint(t, "the top", top(26), top(0), 0)
+}
+
+func TestPhysicsABoxWithLittleInertiaRests(t *testing.T) {
+	trials(t, 10, func(t *testing.T, d *draws) {
+		size := d.scale(0.1, 1)
+		moment := size * size / 6 / d.scale(15, 500)
+		l := revised().add("oid: floor, body: static, mesh: plane").
+			dynamic("box", "scale: %v, position: [0, 0, %v], rotation_deg: %v, mass: 1, inertia: %v", size, 0.6*size, d.vector(5), xyz(moment, moment, moment))
+		w := l.load(t).To(180)
+		within(t, l, "the height", w.Position("box").Z, size/2, 0.002)
+		within(t, l, "the speed", velocityOf(w, "box").Len(), 0, 0.01)
+	})
+}
+
+func TestPhysicsATallPyramidStands(t *testing.T) {
+	const base = 24
+	pyramid := benchscenes.TallPyramid(base)
+	w := testscene.Build(t, systems.Builtin(), pyramid.Manifest(2), pyramid.Files...).Load(t, 1)
+	start := slices.Clone(w.Frame().Positions())
+	var farthest float64
+	for row, position := range w.To(1000).Frame().Positions() {
+		farthest = max(farthest, position.Sub(start[row]).Len())
+	}
+	near(t, "the farthest that a box has moved", farthest, 0, 0.05)
+	near(t, "the greatest speed", fastest(w), 0, 0.01)
 }

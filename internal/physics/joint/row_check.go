@@ -73,6 +73,8 @@ func (r *Row) checkNewColumns(errorf rowErrorf) *fault.Error {
 		return errorf("twist_max: expected an angle from -π to π, found %v", twistMax).Hintf("it is in radians; leave it empty for no limit")
 	case twistMin > twistMax:
 		return errorf("twist_min is %v, which is above twist_max, %v", twistMin, twistMax).Hintf("swap them")
+	case r.BreakForce.Set && r.BreakForce.Value == 0:
+		return errorf("break_force: expected more than 0, found 0").Hintf("leave it empty for a joint that never breaks, or write enabled: false for one that is broken")
 	case r.Mimic == "" && (r.Multiplier.Set && r.Multiplier.Value != 1 || r.Offset != 0):
 		return errorf("the joint has a multiplier or an offset, and mimics no joint").Hintf("set mimic to the name of the joint to follow")
 	case r.Mimic != "" && !r.hasOneAxis():

@@ -19,7 +19,7 @@ const (
 	RidesB                       // A rides on B
 	Tracked                      // the manifold is found again after each substep (tracking.go)
 	Jointed                      // a body has a joint, and may hit hard (jointed.go)
-	Overloaded                   // one dynamic body rests on a far lighter one (overloaded.go)
+	Overloaded                   // one dynamic body rests on a far lighter one, or has very little inertia (overloaded.go)
 
 	extraFlags = ^(Bouncy | Overloaded)
 )
