@@ -44,12 +44,12 @@ func (tumbleFirst) constrained(_ int32, before geom.Quat, turned, spin geom.Vec3
 	return attitude{before.Integrate(turned, 1), spin}
 }
 
-// conserving is the [rotationRule] that keeps a body's angular momentum, and adds no energy.
+// conserveMomentum is the [rotationRule] that keeps a body's angular momentum, and adds no energy.
 //
 // The solver rotates a fast body itself, in each substep. It takes any other through the tick with
 // the inertia that it began with. A jointed one gets the gyroscopic term first, so that its joints
 // have the last word. The rest get it afterwards, so that it acts on the spin that a hit has given them.
-type conserving struct {
+type conserveMomentum struct {
 	bodies *bodySet
 	joints *jointSet
 }
@@ -57,7 +57,7 @@ type conserving struct {
 // slightTurn is the angle in a tick, in radians, below which a body's gyroscopic term is negligible.
 const slightTurn = 1e-4
 
-func (r conserving) solverSpin(i int32, start attitude) geom.Vec3 {
+func (r conserveMomentum) solverSpin(i int32, start attitude) geom.Vec3 {
 	b := &r.bodies.all[i]
 	if !r.joints.held[i] || b.isSpinner() {
 		return start.spin
@@ -68,12 +68,12 @@ func (r conserving) solverSpin(i int32, start attitude) geom.Vec3 {
 	return start.rotation.Rotate(omega.AddScaled(rate(omega.AddScaled(rate(omega), dt/2)), dt))
 }
 
-func (conserving) free(b *bodyProps, start attitude, dt float64) (end attitude) {
+func (conserveMomentum) free(b *bodyProps, start attitude, dt float64) (end attitude) {
 	end.rotation, end.spin = b.principal.Rotate(start.rotation, start.spin, dt)
 	return end
 }
 
-func (r conserving) constrained(i int32, before geom.Quat, turned, spin geom.Vec3) attitude {
+func (r conserveMomentum) constrained(i int32, before geom.Quat, turned, spin geom.Vec3) attitude {
 	b := &r.bodies.all[i]
 	if b.isSpinner() || turned.LenSq() < slightTurn*slightTurn {
 		return attitude{before.Integrate(turned, 1), spin}

@@ -45,7 +45,7 @@ type narrowPhase struct {
 	test   pairTest
 	cache  *narrowCache // nil if every pair is tested in every tick
 	joints *jointSet    // only if flags is set
-	flags  bool         // whether it is for a revised solver, and so calls flagConstraints
+	flags  bool         // whether its solver allows all flags, so that it calls flagConstraints
 
 	pairs     *pairSet // of the step that is running
 	manifolds manifoldSet

@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/lsd/lsd/internal/physics/joint"
+	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
@@ -118,16 +119,18 @@ func version2() version {
 		return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver, (*joint.Group).AppendHeldBodies)
 	}
 	v.predictor = func(_ *runtime.Loader, m *model) predictStage {
-		return newPredictor(m.bodies, m.active, m.trees, m.solver, conserving{m.bodies, m.joints})
+		return newPredictor(m.bodies, m.active, m.trees, m.solver, conserveMomentum{m.bodies, m.joints})
 	}
 	v.solver = func(_ *runtime.Loader, m *model) solverStage {
-		return newRevisedSolver(m.bodies, m.active, m.contacts, m.joints, m.solver, m.testers)
+		return newTrackingSolver(m.bodies, m.active, m.contacts, m.joints, m.solver, m.testers, solver.Options{
+			RevisedKernels: true, SplitColumns: true, CarryWarmStart: true, SkipIdleRolling: true, GroupCompounds: true,
+		})
 	}
 	v.correction = func(_ *runtime.Loader, m *model) correctionStage {
-		return newHoldBack(m.bodies, m.active, m.trees, m.joints, m.solver)
+		return newMoveClamp(m.bodies, m.active, m.trees, m.joints, m.solver)
 	}
 	v.integrator = func(_ *runtime.Loader, m *model) integrateStage {
-		return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserving{m.bodies, m.joints})
+		return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserveMomentum{m.bodies, m.joints})
 	}
 	v.controls = offerControls(true)
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {

@@ -31,16 +31,16 @@ type commandPayload struct {
 	Enabled  scene.Opt[bool]    `lsd:"enabled"`
 }
 
-// setting is a new position or speed of a joint, and the bodies that must move for it.
-type setting struct {
+// placement is a new position or speed of a joint, and the bodies that must move for it.
+type placement struct {
 	joint           *joint
 	position, speed scene.Opt[float64]
 	side            int   // of the end that moves: 0 for a, and 1 for b
 	bodies          []int // that end's body, and all that hangs on it
 }
 
-// Find returns the index of the joint with a name, or an error for a command that gave that name.
-func (s *Set) Find(name string) (int, error) {
+// find returns the index of the joint with a name, or an error for a command that gave that name.
+func (s *Set) find(name string) (int, error) {
 	if s.byName == nil {
 		s.names, s.byName = indexByName(s.joints)
 	}
@@ -54,15 +54,15 @@ func (s *Set) Find(name string) (int, error) {
 // OfferCommand declares the command "joint", which sets a joint's position or speed, or switches it on or off.
 func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
 	runtime.Command(l, "joint", func(v *runtime.View, p commandPayload) (runtime.Commit, error) {
-		index, err := s.Find(p.Name)
+		index, err := s.find(p.Name)
 		if err != nil {
 			return nil, err
 		}
 		j := s.joints[index]
-		var settings []setting
+		var placements []placement
 		switch {
 		case p.Position.Set || p.Speed.Set:
-			settings, err = s.planSettings(v, j, p.Position, p.Speed)
+			placements, err = s.planPlacements(v, j, p.Position, p.Speed)
 		case !p.Enabled.Set:
 			err = fault.New(fault.Usage, "physics.joint has nothing to set on %q", p.Name).Hintf("give position, speed or enabled")
 		}
@@ -70,7 +70,7 @@ func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
 			if p.Enabled.Set {
 				s.setEnabled(t, j, p.Enabled.Value)
 			}
-			for _, one := range settings {
+			for _, one := range placements {
 				s.apply(t, mover, one)
 			}
 			return nil
@@ -78,8 +78,8 @@ func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
 	})
 }
 
-// planSettings returns the setting of a joint, followed by those of the joints that mimic it.
-func (s *Set) planSettings(v *runtime.View, j *joint, position, speed scene.Opt[float64]) ([]setting, error) {
+// planPlacements returns the placement of a joint, followed by those of the joints that mimic it.
+func (s *Set) planPlacements(v *runtime.View, j *joint, position, speed scene.Opt[float64]) ([]placement, error) {
 	name := j.name(j.index)
 	switch {
 	case !j.hasOneAxis() && (j.Kind != distance || j.isRod()):
@@ -95,9 +95,9 @@ func (s *Set) planSettings(v *runtime.View, j *joint, position, speed scene.Opt[
 	case !s.hasBothEnds(v, j):
 		return nil, fault.New(fault.Run, "an end of %q is switched off or outside its window", name).Hintf("enable it first")
 	}
-	settings := []setting{{joint: j, position: position, speed: speed}}
-	for i := 0; i < len(settings); i++ { // the loop appends to the settings
-		one := &settings[i]
+	placements := []placement{{joint: j, position: position, speed: speed}}
+	for i := 0; i < len(placements); i++ { // the loop appends to the placements
+		one := &placements[i]
 		if err := one.checkRange(v.Bundle()); err != nil {
 			return nil, err
 		}
@@ -106,20 +106,20 @@ func (s *Set) planSettings(v *runtime.View, j *joint, position, speed scene.Opt[
 			return nil, fault.New(fault.Run, "%q is in a closed loop, so it cannot be set alone", one.joint.name(one.joint.index)).
 				Hintf("disable another joint of the loop first, or drive it with a motor")
 		}
-		for _, follower := range settings[i].joint.followers {
+		for _, follower := range placements[i].joint.followers {
 			if s.isActive(v, follower) {
-				next := setting{joint: follower, position: settings[i].position, speed: settings[i].speed}
+				next := placement{joint: follower, position: placements[i].position, speed: placements[i].speed}
 				next.position.Value = float64(next.position.Value*follower.multiplier()) + follower.Offset
 				next.speed.Value *= follower.multiplier()
-				settings = append(settings, next)
+				placements = append(placements, next)
 			}
 		}
 	}
-	return settings, nil
+	return placements, nil
 }
 
 // checkRange refuses a position or a speed that the solver cannot follow.
-func (s *setting) checkRange(bundle *scene.Bundle) error {
+func (s *placement) checkRange(bundle *scene.Bundle) error {
 	name, speed := s.joint.name(s.joint.index), math.Abs(s.speed.Value)
 	switch fastest := fastestTurn(bundle); {
 	case s.position.Set && math.Abs(s.position.Value) > maxPosition:
@@ -158,7 +158,7 @@ func (s *Set) freeSide(v *runtime.View, j *joint) (side int, bodies []int) {
 }
 
 // apply moves the bodies on one side of a joint as a whole, so that all other joints keep their positions and speeds.
-func (s *Set) apply(t *runtime.Tick, mover Mover, to setting) {
+func (s *Set) apply(t *runtime.Tick, mover Mover, to placement) {
 	j := &constraint{joint: to.joint, reading: s.readings.Read()[to.joint.index]}
 	measure := func() (ends [2]Body, axis, anchor geom.Vec3) {
 		ends = [2]Body{mover.State(t.View, j.a.body), j.ground}

@@ -46,7 +46,7 @@ func (r *Row) check(errorf rowErrorf) *fault.Error {
 	case r.Action != "" && r.Target.Value != 0:
 		return errorf("the motor has both a target and an action").Hintf("an action's value is the target, so leave one of them empty")
 	}
-	return r.checkNewColumns(errorf)
+	return r.checkV2Columns(errorf)
 }
 
 // checkV1 is [Row.check] for version 1, whose ball joints have no motor.
@@ -57,8 +57,8 @@ func (r *Row) checkV1(errorf rowErrorf) *fault.Error {
 	return r.check(errorf)
 }
 
-// checkNewColumns validates the columns that version 1 does not have.
-func (r *Row) checkNewColumns(errorf rowErrorf) *fault.Error {
+// checkV2Columns validates the columns that version 1 does not have.
+func (r *Row) checkV2Columns(errorf rowErrorf) *fault.Error {
 	twistMin, twistMax := valueOr(r.TwistMin, -math.Pi), valueOr(r.TwistMax, math.Pi)
 	switch {
 	case r.Position.Set && !r.hasOneAxis():

@@ -50,7 +50,7 @@ type Set struct {
 	names    []string // these two are filled when a command first needs them
 	byName   map[string]*joint
 	atBody   map[int][]*joint // is filled when a command first needs it
-	settings settings
+	gains    gainTable
 	bodies   Bodies
 	filters  collisionFilters
 	readings runtime.Table[Reading]

@@ -22,8 +22,8 @@ type gains struct {
 
 const noMaxForce = -1
 
-// settings keeps the joints' rows in line with the field set_joints, which has a row for each joint that has been set.
-type settings struct {
+// gainTable keeps the joints' rows in line with the field set_joints, which has a row for each joint that has been set.
+type gainTable struct {
 	table    runtime.Table[gains] // sorted
 	authored []gains              // of the joints that have ever been set
 }
@@ -43,10 +43,10 @@ func findGains(list []gains, joint int64) (int, bool) {
 
 // DeclareSettings declares the field that [Set.PrepareSetting] needs.
 func (s *Set) DeclareSettings(l *runtime.Loader) {
-	s.settings.table = runtime.NewTable[gains](l, "set_joints")
+	s.gains.table = runtime.NewTable[gains](l, "set_joints")
 	l.On(runtime.Reconstruct, func(*runtime.Tick) error {
-		stored := s.settings.table.Read()
-		for _, authored := range s.settings.authored {
+		stored := s.gains.table.Read()
+		for _, authored := range s.gains.authored {
 			if _, found := findGains(stored, authored.Joint); !found {
 				s.applyGains(authored)
 			}
@@ -61,7 +61,7 @@ func (s *Set) DeclareSettings(l *runtime.Loader) {
 // PrepareSetting checks new values for the joint with a name, by the rules for its row, and returns
 // what sets them. That also wakes the joint's dynamic bodies.
 func (s *Set) PrepareSetting(name string, to Setting, wake func(t *runtime.Tick, body int)) (runtime.Commit, error) {
-	index, err := s.Find(name)
+	index, err := s.find(name)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (s *Set) PrepareSetting(name string, to Setting, wake func(t *runtime.Tick,
 }
 
 func (s *Set) storeGains(t *runtime.Tick, j *joint, g gains) {
-	table := s.settings.table
+	table := s.gains.table
 	at, found := findGains(table.Read(), g.Joint)
 	if !found {
 		table.Append(t, g)
@@ -114,8 +114,8 @@ func (s *Set) applyGains(g gains) {
 	if g == j.gains() {
 		return
 	}
-	if at, found := findGains(s.settings.authored, g.Joint); !found {
-		s.settings.authored = slices.Insert(s.settings.authored, at, j.gains())
+	if at, found := findGains(s.gains.authored, g.Joint); !found {
+		s.gains.authored = slices.Insert(s.gains.authored, at, j.gains())
 	}
 	j.setGains(g)
 	j.group.upToDate, j.group.rowsChanged = false, true

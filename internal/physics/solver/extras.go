@@ -10,7 +10,7 @@ import (
 // passes, so a tick without such contacts pays nothing for it.
 type Flags uint8
 
-// All flags but Bouncy need a revised solver. All but Bouncy and Overloaded need an [Extra] for the manifold.
+// All flags but Bouncy need [Options.Recollide]. All but Bouncy and Overloaded need an [Extra] for the manifold.
 const (
 	Bouncy     Flags = 1 << iota // restitution comes after the last substep
 	Impacts                      // restitution comes at the time of impact (impacts.go)
@@ -19,7 +19,7 @@ const (
 	RidesB                       // A rides on B
 	Tracked                      // the manifold is found again after each substep (tracking.go)
 	Jointed                      // a body has a joint, and may hit hard (jointed.go)
-	Overloaded                   // one dynamic body rests on a far lighter one, or has very little inertia (overloaded.go)
+	Overloaded                   // one dynamic body rests on a far lighter one, or has very little inertia (splits.go)
 
 	extraFlags = ^(Bouncy | Overloaded)
 )

@@ -82,7 +82,7 @@ func (s *Solver) groupSize(used []Range) int32 {
 	for _, r := range used {
 		edges += r.Hi - r.Lo
 	}
-	if s.recollider != nil && s.dynamic < 2*groupBodies && edges >= compoundContacts*s.dynamic {
+	if s.options.GroupCompounds && s.dynamic < 2*groupBodies && edges >= compoundContacts*s.dynamic {
 		return max(s.dynamic/4, simd.Width)
 	}
 	return groupBodies
@@ -193,7 +193,7 @@ func (s *Solver) getSolver(splits int) *Solver {
 		if s.spring != DefaultSpring(s.substep) { // the default stiffens with the substeps
 			own.spring = s.spring
 		}
-		own.Revise(s.recollider)
+		own.SetOptions(s.options)
 		return own
 	}
 	s.idle[splits] = idle[:len(idle)-1]

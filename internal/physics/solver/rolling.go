@@ -21,9 +21,7 @@ func (s *Solver) resistRolling(b *batch) {
 	if s.pass != simd.Warm && s.pass != simd.Push && s.pass != simd.Relax {
 		return
 	}
-	// Most speculative contacts have neither a load nor an impulse. Resisting those would change only
-	// the signs of zeros, which the solver must keep as they were unless it is revised.
-	skipsIdle := s.recollider != nil
+	skipsIdle := s.options.SkipIdleRolling // most speculative contacts have neither a load nor an impulse
 	resist := func(h *simd.Head, lane int, load float32) {
 		r := &s.Rolling[h.Manifold[lane]]
 		if r.Arm != 0 && (load != 0 || !skipsIdle || r.Impulse != geom.Vec3{}) {

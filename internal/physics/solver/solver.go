@@ -75,9 +75,9 @@ type Solver struct {
 	Manifolds []simd.Manifold     // from 1 on
 	Edges     []Edge              // for each manifold
 	Rolling   []RollingResistance // likewise, or empty if none can have any
-	Extras    []Extra             // likewise, once the solver is revised; only those of flagged edges are read
+	Extras    []Extra             // likewise, if flags are allowed; only those of flagged edges are read
 
-	// Totals is an output of a revised solver. For each manifold it has the impulse on B over the
+	// Totals is an output of the revised kernels. For each manifold it has the impulse on B over the
 	// whole tick, and in W the speed at which the bodies closed.
 	Totals []simd.Quad
 
@@ -92,7 +92,7 @@ type Solver struct {
 	stages   [2][2]*simd.Stage // by whether it is the end of the tick, and whether one way
 	constraintGraph
 	islandGroups
-	recollider     Recollide    // nil unless the solver is revised
+	options        Options
 	carries        []simd.Carry // for each dynamic body, or empty if every substep needs the Warm pass
 	impacts        impactSolver
 	jointedImpacts jointedImpacts
@@ -116,7 +116,7 @@ func New(dt float64, substeps int, plain bool) *Solver {
 		if len(s.Rolling) > 0 {
 			s.resistRolling(b)
 		}
-		if s.pass == simd.Store && s.recollider != nil {
+		if s.pass == simd.Store && s.options.RevisedKernels {
 			s.storeTotals(b)
 		}
 	}
@@ -133,12 +133,6 @@ func New(dt float64, substeps int, plain bool) *Solver {
 		s.stages[0][0].Advance(s.Bodies[lo:hi])
 	}
 	return s
-}
-
-// Revise chooses the revised kernels (see [simd.Settings.Revised]), and allows all [Flags] and [Solver.Spinners].
-func (s *Solver) Revise(recollide Recollide) {
-	s.recollider = recollide
-	s.makeStages()
 }
 
 // Spring is the damped spring that pushes overlapping bodies apart.
@@ -164,7 +158,7 @@ func (s *Solver) makeStages() {
 			s.stages[last][oneWay] = simd.NewStage(simd.Settings{
 				Step: h, BiasRate: biasRate, MassScale: massScale, MaxPushSpeed: maxPushSpeed,
 				RestitutionThreshold: RestitutionThreshold, ReleaseSeparation: release, IdleSeparation: idle,
-				OneWay: oneWay == 1, Plain: s.plain, Revised: s.recollider != nil,
+				OneWay: oneWay == 1, Plain: s.plain, Revised: s.options.RevisedKernels,
 			})
 		}
 	}
@@ -209,8 +203,11 @@ func (s *Solver) AddKinematic(n int) {
 // ResizeManifolds makes room for the manifolds from 1 to below n.
 func (s *Solver) ResizeManifolds(n int) {
 	s.Manifolds, s.Edges = sized(s.Manifolds, n), sized(s.Edges, n)
-	if s.recollider != nil {
-		s.Extras, s.Totals = sized(s.Extras, n), sized(s.Totals, n)
+	if s.options.Recollide != nil {
+		s.Extras = sized(s.Extras, n)
+	}
+	if s.options.RevisedKernels {
+		s.Totals = sized(s.Totals, n)
 	}
 }
 
@@ -222,7 +219,7 @@ func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
 	counts := s.colour(used)
 	grouped := joints == nil && s.dynamic >= 2*s.groupSize(used)
 	s.solved = s.solved[:0]
-	columns := s.recollider != nil && s.hasTallColumns(used)
+	columns := s.options.SplitColumns && s.hasTallColumns(used)
 	if columns || s.flags&Overloaded != 0 || s.hasFastSpinner(joints) {
 		used = s.solveOverloaded(w, used, joints, columns)
 		counts = s.colour(used)
@@ -266,7 +263,7 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 		s.Spinners[i].now = s.Spinners[i].Rotation
 	}
 	s.carries = s.carries[:0]
-	if s.recollider != nil && joints == nil && s.flags&(Impacts|Tracked) == 0 {
+	if s.options.CarryWarmStart && joints == nil && s.flags&(Impacts|Tracked) == 0 {
 		s.carries = sized(s.carries, int(s.dynamic))
 		simd.StartCarries(s.carries, s.Bodies[:s.dynamic], s.Forcings)
 	}

@@ -71,7 +71,7 @@ func (s *Solver) recollide(w Workers) {
 func (s *Solver) recollideJob(job int) {
 	for _, i := range s.tracked[job*trackedPerJob : min((job+1)*trackedPerJob, len(s.tracked))] {
 		r := &s.refs[i]
-		s.recollider(r.manifold, &s.Bodies[r.A], &s.Bodies[r.B])
+		s.options.Recollide(r.manifold, &s.Bodies[r.A], &s.Bodies[r.B])
 	}
 }
 

@@ -10,12 +10,12 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// leastCrush is the overlap, in metres, below which no body is held back. It is what any soft contact may have.
-const leastCrush = 0.0003
+// ignoredOverlap is the overlap, in metres, below which no body is held back. It is what any soft contact may have.
+const ignoredOverlap = 0.0003
 
-// holdBack is the [correctionStage] that shortens the moves which the contacts could not stop.
+// moveClamp is the [correctionStage] that shortens the moves which the contacts could not stop.
 // It changes no velocity, so the next tick's contacts go on from there.
-type holdBack struct {
+type moveClamp struct {
 	bodies *bodySet
 	active *activeSet
 	trees  *aabbTrees
@@ -38,11 +38,11 @@ type rebound struct {
 	fraction float64   // of the way that is clear
 }
 
-func newHoldBack(bodies *bodySet, active *activeSet, trees *aabbTrees, joints *jointSet, s *solver.Solver) *holdBack {
-	return &holdBack{bodies: bodies, active: active, trees: trees, joints: joints, solver: s}
+func newMoveClamp(bodies *bodySet, active *activeSet, trees *aabbTrees, joints *jointSet, s *solver.Solver) *moveClamp {
+	return &moveClamp{bodies: bodies, active: active, trees: trees, joints: joints, solver: s}
 }
 
-func (h *holdBack) correct(_ *runtime.Tick, manifolds *manifoldSet) {
+func (h *moveClamp) correct(_ *runtime.Tick, manifolds *manifoldSet) {
 	if manifolds.flags&solver.Impacts != 0 {
 		h.stopRebounds(manifolds)
 	}
@@ -59,10 +59,10 @@ func (h *holdBack) correct(_ *runtime.Tick, manifolds *manifoldSet) {
 }
 
 // keepAllOutside calls keepOutside for the contacts whose B is from one of the solver's indices to another.
-func (h *holdBack) keepAllOutside(manifolds *manifoldSet, first, last int32) {
+func (h *moveClamp) keepAllOutside(manifolds *manifoldSet, first, last int32) {
 	for _, r := range manifolds.ranges {
 		for at := r.Lo; at < r.Hi; at++ {
-			if edge := &h.solver.Edges[at]; edge.B >= first && edge.B <= last && (h.solver.Manifolds[at].Outcome.Y < -leastCrush || len(h.shifted) > 0) {
+			if edge := &h.solver.Edges[at]; edge.B >= first && edge.B <= last && (h.solver.Manifolds[at].Outcome.Y < -ignoredOverlap || len(h.shifted) > 0) {
 				h.keepOutside(at, &manifolds.contacts[at])
 			}
 		}
@@ -71,7 +71,7 @@ func (h *holdBack) keepAllOutside(manifolds *manifoldSet, first, last int32) {
 
 // keepOutside keeps the centroid of a collider on its own side of a static or kinematic one. Contacts
 // are soft, so a great load could press it through a mesh or a thin wall, which would then push it out at the back.
-func (h *holdBack) keepOutside(at int32, c *contact) {
+func (h *moveClamp) keepOutside(at int32, c *contact) {
 	m, edge, a := &h.solver.Manifolds[at], &h.solver.Edges[at], &h.bodies.colliders[h.bodies.colliderAt[c.A]]
 	coreRadius, depth := float64(a.innerRadius/2), h.shifts[edge.A].Dot(m.Normal.Vec())-float64(m.Outcome.Y)
 	if depth <= coreRadius || !edge.Pushed && h.shifts[edge.A] == (geom.Vec3{}) {
@@ -95,7 +95,7 @@ func (h *holdBack) keepOutside(at int32, c *contact) {
 
 // stopRebounds stops each body that has bounced at the first thing in its way. The tick's contacts
 // were found along the predicted paths, so there is none for what lies along the new ones.
-func (h *holdBack) stopRebounds(manifolds *manifoldSet) {
+func (h *moveClamp) stopRebounds(manifolds *manifoldSet) {
 	s := h.solver
 	h.rebounds = resized(h.rebounds, len(s.Bodies))
 	clear(h.rebounds)
@@ -125,7 +125,7 @@ func (r *rebound) note(time float32, from simd.Quad) {
 }
 
 // clearFraction returns how much of a rebound a body can make.
-func (h *holdBack) clearFraction(b *body, r *rebound) float64 {
+func (h *moveClamp) clearFraction(b *body, r *rebound) float64 {
 	bodies, motion, solved := h.bodies, &h.tester.motion, h.solver.Bodies[b.solverIndex]
 	way, fraction := solved.Moved.Vec().Sub(r.from.Vec()), 1.0
 	if way.LenSq() <= speculativeMargin*speculativeMargin {
@@ -154,7 +154,7 @@ func (h *holdBack) clearFraction(b *body, r *rebound) float64 {
 }
 
 // clearOf returns how much of its way the tester's mover a can go without running into a collider. The way takes the tick's last seconds.
-func (h *holdBack) clearOf(other *collider, way geom.Vec3, seconds float64) float64 {
+func (h *moveClamp) clearOf(other *collider, way geom.Vec3, seconds float64) float64 {
 	end := &h.solver.Bodies[h.bodies.all[other.body].solverIndex]
 	start, otherWay := *end, end.Velocity.Vec().Scale(seconds)
 	start.Moved, start.Turned = simd.Narrow(end.Moved.Vec().Sub(otherWay), 0), simd.Narrow(end.Turned.Vec().AddScaled(end.Spin.Vec(), -seconds), 0)

@@ -1,10 +1,8 @@
 package physics
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -17,9 +15,9 @@ func (s plainSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints awake
 	s.solver.Solve(t, manifolds.ranges, joints.constraints)
 }
 
-// revisedSolver is the [solverStage] that also tells the solver which bodies spin fast and when
+// trackingSolver is the [solverStage] that also tells the solver which bodies spin fast and when
 // each contact bounces, and finds the tracked contacts again when the solver asks.
-type revisedSolver struct {
+type trackingSolver struct {
 	bodies  *bodySet
 	active  *activeSet
 	joints  *jointSet
@@ -32,13 +30,14 @@ type revisedSolver struct {
 	bouncyPairs []bouncyPairs // by the solver's index
 }
 
-func newRevisedSolver(bodies *bodySet, active *activeSet, contacts *contactSet, joints *jointSet, sv *solver.Solver, testers *testerPool) *revisedSolver {
-	s := &revisedSolver{bodies: bodies, active: active, joints: joints, solver: sv, testers: testers, seams: seamTest{bodies, contacts}}
-	sv.Revise(s.recollide)
+func newTrackingSolver(bodies *bodySet, active *activeSet, contacts *contactSet, joints *jointSet, sv *solver.Solver, testers *testerPool, options solver.Options) *trackingSolver {
+	s := &trackingSolver{bodies: bodies, active: active, joints: joints, solver: sv, testers: testers, seams: seamTest{bodies, contacts}}
+	options.Recollide = s.recollide
+	sv.SetOptions(options)
 	return s
 }
 
-func (s *revisedSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints awakeJoints) {
+func (s *trackingSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints awakeJoints) {
 	s.manifolds = manifolds
 	s.listSpinners(t, joints.groups)
 	if manifolds.flags&solver.Bouncy != 0 {
@@ -48,7 +47,7 @@ func (s *revisedSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints aw
 }
 
 // listSpinners lists the fast bodies that have a contact or a joint. The others fly freely, which the integrator sees to.
-func (s *revisedSolver) listSpinners(t *runtime.Tick, joints []jointGroup) {
+func (s *trackingSolver) listSpinners(t *runtime.Tick, joints []jointGroup) {
 	bodies := s.bodies.all
 	s.spinners = s.spinners[:0]
 	add := func(i int32) {
@@ -82,7 +81,7 @@ func (s *revisedSolver) listSpinners(t *runtime.Tick, joints []jointGroup) {
 // cannot pass an impact on from one free body to the next, so where it may have to, all are taken as
 // free. For any other lone hit on a jointed body, it is more accurate to let contact and joints stop the
 // bodies together, and to add the bounce after the last substep. That cannot follow a tracked contact.
-func (s *revisedSolver) chooseRestitution(anyJoints bool) {
+func (s *trackingSolver) chooseRestitution(anyJoints bool) {
 	if anyJoints {
 		s.countBouncyPairs()
 	}
@@ -109,7 +108,7 @@ type bouncyPairs struct {
 	anyInexact bool  // in one of those pairs, neither body has a direct joint
 }
 
-func (s *revisedSolver) countBouncyPairs() {
+func (s *trackingSolver) countBouncyPairs() {
 	s.bouncyPairs = resized(s.bouncyPairs, len(s.solver.Bodies))
 	clear(s.bouncyPairs)
 	for at := range s.manifolds.flagged(s.solver, solver.Bouncy) {
@@ -125,69 +124,12 @@ func (s *revisedSolver) countBouncyPairs() {
 	}
 }
 
-func (s *revisedSolver) isDynamicPair(e *solver.Edge) bool {
+func (s *trackingSolver) isDynamicPair(e *solver.Edge) bool {
 	return e.B >= simd.FirstBody && e.B < s.active.solverEnd()
 }
 
 // bodiesOf returns the indices of the bodies of the manifold at an index.
-func (s *revisedSolver) bodiesOf(at int32) (a, b int32) {
+func (s *trackingSolver) bodiesOf(at int32) (a, b int32) {
 	c := &s.manifolds.contacts[at]
 	return s.bodies.bodyAt[c.A], s.bodies.bodyAt[c.B]
-}
-
-// recollide implements [solver.Recollide]. The call for a pair's first manifold finds all of them.
-func (s *revisedSolver) recollide(first int32, movedA, movedB *simd.Body) {
-	contacts := s.manifolds.contacts[first:]
-	if contacts[0].Part > 0 {
-		return
-	}
-	contacts = contacts[:s.manifolds.parts[first]]
-	p := s.testers.get()
-	defer s.testers.put(p)
-	p.axis, p.triangles, p.scratch.SIMD = contacts[0].Axis, nil, s.bodies.simd
-	found := s.collideNow(p, &contacts[0], movedA, movedB)
-	slices.SortStableFunc(found, func(m, n collide.Manifold) int { return cmp.Compare(gapOf(&m), gapOf(&n)) })
-
-	var before [collide.MaxMeshManifolds]contact
-	old := before[:copy(before[:], contacts)]
-	for part := range old {
-		m := &s.solver.Manifolds[first+int32(part)]
-		old[part].Normal, old[part].Grip, old[part].Impulses = m.Normal, m.Friction, [4]float32{m.Impulses.X, m.Impulses.Y, m.Impulses.Z, m.Impulses.W}
-	}
-	for part := range contacts {
-		c, m := &contacts[part], &s.solver.Manifolds[first+int32(part)]
-		m.Friction, m.Impulses, c.Features = simd.Quad{}, simd.Quad{}, [4]uint32{}
-		if part >= len(found) {
-			c.Points = 1
-			new(anchors).write(m, &collide.Manifold{Normal: m.Normal.Vec()})
-			continue
-		}
-		now, motion := &found[part], &p.motion
-		motion.a.pose, motion.b.pose = motion.a.start, motion.b.start
-		changed := s.seams.anticipate(motion, now, bearsLoad(now, old), &p.anchors[0])
-		if !changed {
-			motion.anchor(now, 0, &p.anchors[0])
-		}
-		p.anchors[0].write(m, now)
-		c.Points, c.Axis = uint8(now.Count), p.axis
-		for k := range now.Count {
-			c.Features[k] = now.Points[k].ID
-		}
-		for i := range old {
-			if was := &old[i]; was.Impulses != [4]float32{} && was.Normal.Vec().Dot(now.Normal) > sameFace {
-				m.Friction, m.Impulses = was.Grip, warmStartImpulses(was, c, now)
-				was.Impulses = [4]float32{}
-				break
-			}
-		}
-	}
-}
-
-// collideNow sets the tester's motion to that of a pair in the next substep, and returns the pair's manifolds as that begins.
-func (s *revisedSolver) collideNow(p *pairTester, c *contact, movedA, movedB *simd.Body) []collide.Manifold {
-	h, motion := s.bodies.dt/float64(s.bodies.substeps), &p.motion
-	a, b := &motion.a, &motion.b
-	a.resume(s.bodies, &s.bodies.colliders[s.bodies.colliderAt[c.A]], movedA, h)
-	b.resume(s.bodies, &s.bodies.colliders[s.bodies.colliderAt[c.B]], movedB, h)
-	return p.collideMoving(movedB.Velocity.Vec().Sub(movedA.Velocity.Vec()).Scale(h))
 }
