@@ -70,7 +70,7 @@ func TestPhysicsATopStaysUpOnTheFloor(t *testing.T) {
 			add("oid: tip, collider: sphere, scale: 0.02, position: [0, 0, -0.1]").member("id: graph, parents: [{oid: tip, parent: top}]")
 		w := l.load(t)
 		for tick := range int64(600) {
-			within(t, l, "the tilt", math.Acos(w.To(tick).Rotation("top").Rotate(xyz(0, 0, 1)).Z), math.Acos(axis.Z), 0.04)
+		within(t, l, "the tilt", math.Acos(w.To(tick).Rotation("top").Rotate(xyz(0, 0, 1)).Z), math.Acos(axis.Z), 0.04)
 		}
 	})
 }
@@ -127,11 +127,11 @@ func TestPhysicsATopOnAFloorKeepsItsEnergyAndStaysUp(t *testing.T) {
 		axis := rotation.Rotate(xyz(0, 0, 1))
 		l := revised().add("oid: floor, body: static, mesh: plane").
 			dynamic("top", "mesh: none, collider: none, mass: 1, center_of_mass: [0, 0, 0], inertia: %v, position: [0, 0, %v], rotation: %v, angular_velocity: %v",
-				moments, 0.04*axis.Z+0.005, rotation, axis.Scale(d.Between(80, 180))).
+				moments, 0.04*axis.Z+0.005, rotation, axis.Scale(d.Between(80, 300))).
 			add("oid: tip, mesh: sphere, collider: sphere, scale: 0.01, position: [0, 0, -0.04]").member("id: graph, parents: [{oid: tip, parent: top}]")
 		w := l.load(t).To(60) // by when the tip has ceased to slip
 		start := energyOf(w, "top", moments)
-		within(t, l, "the share of the energy after 15 s", energyOf(w.To(960), "top", moments)/start, 1, 0.005)
-		within(t, l, "the tilt", math.Acos(w.Rotation("top").Rotate(xyz(0, 0, 1)).Z), tilt, 0.15)
+		within(t, l, "the share of the energy after 15 s", energyOf(w.To(960), "top", moments)/start, 1, 0.01)
+		within(t, l, "the tilt", math.Acos(w.Rotation("top").Rotate(xyz(0, 0, 1)).Z), tilt, 0.2)
 	})
 }

@@ -5,7 +5,7 @@ import "github.com/lsd/lsd/internal/physics/simd"
 // A contact is as stiff as its lighter body allows, and one pass moves an impulse only one body along.
 // So a light body under a heavy one is squashed, and a tall column sways until it falls. A top that turns
 // far in a substep drifts off its tip, and gains energy as the contact corrects that. All three get
-// better with the square of the number of substeps. A small island of any of these kinds is therefore
+// better with more substeps. A small island of any of these kinds is therefore
 // solved on its own, with each substep split into 2, 4 or 8.
 const (
 	// HeavyLoad is the ratio of masses above which a body overloads the one that it rests on.
@@ -27,7 +27,7 @@ type islandLoad struct {
 	jointed   bool
 	branched  bool    // a body touches more than two others, so it is no column
 	massRatio float32 // the greatest across an Overloaded edge
-	turn      float64 // the greatest angle that one of its spinners turns by in a substep
+	spins     bool    // one of its spinners is faster than fastSpin
 	group     int32   // its index in Solver.groups, plus 1, if it is split
 }
 
@@ -36,9 +36,9 @@ func (s *Solver) splits(root int32, columns bool) int {
 	switch load := &s.loads[root]; {
 	case load.jointed || load.bodies > maxSplitIsland:
 		return 0
-	case load.massRatio > 4*HeavyLoad || load.turn > 2*fastSpin || columns && !load.branched && s.isTall(root, load.bodies):
+	case load.massRatio > 4*HeavyLoad || load.spins || columns && !load.branched && s.isTall(root, load.bodies):
 		return maxSplits
-	case load.massRatio > 2*HeavyLoad || load.turn > fastSpin:
+	case load.massRatio > 2*HeavyLoad:
 		return 2
 	case load.massRatio > 0:
 		return 1
@@ -74,15 +74,15 @@ func (s *Solver) hasTallColumns(used []Range) bool {
 // hasFastSpinner reports whether a spinner with no joint needs shorter substeps.
 func (s *Solver) hasFastSpinner(joints Joints) bool {
 	for i := range s.Spinners {
-		if body := s.Spinners[i].Body; s.turnInSubstep(body) > fastSpin && (joints == nil || !joints.Connects(body)) {
+		if body := s.Spinners[i].Body; s.spinsFast(body) && (joints == nil || !joints.Connects(body)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (s *Solver) turnInSubstep(body int32) float64 {
-	return s.Bodies[body].Spin.Vec().Len() * s.substep
+func (s *Solver) spinsFast(body int32) bool {
+	return s.Bodies[body].Spin.Vec().Len()*s.substep > fastSpin
 }
 
 // solvedBody is a result that is kept aside while the other islands are solved.
@@ -155,7 +155,7 @@ func (s *Solver) weighIslands(used []Range, joints Joints) {
 	}
 	for i := range s.Spinners {
 		load := &s.loads[s.islands.Find(s.Spinners[i].Body)]
-		load.turn = max(load.turn, s.turnInSubstep(s.Spinners[i].Body))
+		load.spins = load.spins || s.spinsFast(s.Spinners[i].Body)
 	}
 	for _, r := range used {
 		for _, e := range s.Edges[r.Lo:r.Hi] {
