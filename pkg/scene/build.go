@@ -224,6 +224,9 @@ func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, e
 	if err != nil {
 		return nil, err
 	}
+	if p.open {
+		dr.readOtherColumns()
+	}
 	switch {
 	case except == "":
 	case b.objects == nil:

@@ -52,6 +52,14 @@ func (s columnMatch) String() string { return strings.Join(s.columns(), ", ") }
 // to r, g, b and a.
 func (t *Table) Has(want ColumnQuery) bool { return len(t.matches(want)) > 0 }
 
+// Matching returns the names of the columns that a read of want would use.
+func (t *Table) Matching(want ColumnQuery) (names []string) {
+	for _, match := range t.matches(want) {
+		names = append(names, match.columns()...)
+	}
+	return names
+}
+
 func (t *Table) matches(want ColumnQuery) []columnMatch {
 	var found []columnMatch
 	add := func(s columnMatch) {

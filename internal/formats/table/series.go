@@ -72,6 +72,9 @@ func (t *Table) Series(name string) ([]*Series, error) {
 	case r.all == nil:
 		r.series(name) // every cell is empty
 	}
+	if t.has(name) {
+		t.consumed[t.indexes[name]].Store(true)
+	}
 	for _, s := range r.all {
 		s.Integers = s.integers == t.rows
 	}
