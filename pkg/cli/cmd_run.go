@@ -12,6 +12,7 @@ import (
 
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/outputs/describe"
+	"github.com/lsd/lsd/internal/systems/calibration"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -38,6 +39,8 @@ type runResult struct {
 	Trace   string           `json:"trace,omitempty"`
 	Seed    *uint64          `json:"seed,omitempty"`
 	Profile *runtime.Profile `json:"profile,omitempty"`
+	// Residual is the root mean square error of the measurements that the run has reached.
+	Residual *float64 `json:"residual,omitempty"`
 	// Unchanged lists the fields of programs that never changed.
 	Unchanged []string `json:"unchanged,omitempty"`
 }
@@ -138,6 +141,7 @@ func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 	r := runResult{Objects: w.Bundle().Len(), Ticks: w.Tick(), TimeUS: w.Micros(), Failure: w.Failure(), Trace: written, Seed: seed}
 	if w.Whole() {
 		r.Hashes = new(w.Hashes())
+		r.Residual = calibration.Residual(a.registry, w)
 	}
 	if w.Tick() > 0 {
 		r.Unchanged = unchangedFields(w)
@@ -163,6 +167,9 @@ func printRun(p *printer, r runResult, b *scene.Bundle, newerVersions string, el
 		p.line(bad.s("✗ "), strong.s(name), plain.f(": %s", failureHeadline(r.Failure)))
 	}
 	rows := hashRows(r.Hashes)
+	if r.Residual != nil {
+		rows = append(rows, []styled{faint.s("residual"), plain.f("%.4g", *r.Residual)})
+	}
 	if r.Seed != nil {
 		rows = append(rows, []styled{faint.s("seed"), plain.f("%d", *r.Seed)})
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lsd/lsd/internal/base/filename"
+	"github.com/lsd/lsd/internal/systems/calibration"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -100,6 +101,9 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 	if !p.Header.Settings.Length.IsSet() {
 		r.Warnings = append(r.Warnings, r.lateStartWarnings()...)
 	}
+	if p.systems == nil { // a trace's own scene was warned of when it was recorded
+		r.Warnings = append(r.Warnings, calibration.Warnings(opts.Registry, w, r.Ticks)...)
+	}
 	return r, nil
 }
 
@@ -188,6 +192,9 @@ func (r *Run) play(to int64, step func(state.Input) error) error {
 		}
 		for _, refusal := range w.Refusals() {
 			r.warnOfRefusal(refusal, tick, in)
+		}
+		if errors.Is(err, runtime.ErrEnded) {
+			r.Warnings = append(r.Warnings, calibration.ClosedEarly(r.options.Registry, w, r.Ticks)...)
 		}
 		if err != nil {
 			return err

@@ -2,9 +2,12 @@ package testscene
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -94,4 +97,14 @@ func ExpectMention(t T, err error, parts ...string) {
 			t.Fatalf("the error is %v, want one that mentions %q", err, part)
 		}
 	}
+}
+
+// ExpectAdvice is like [ExpectMention], but looks in the hint of the first fault too, which must have one.
+func ExpectAdvice(t T, err error, parts ...string) {
+	t.Helper()
+	var e *fault.Error
+	if !errors.As(err, &e) || e.Hint == "" {
+		t.Fatalf("the error is %v, want one with a hint", err)
+	}
+	ExpectMention(t, fmt.Errorf("%w; %s", err, e.Hint), parts...)
 }

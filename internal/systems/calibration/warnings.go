@@ -1,0 +1,93 @@
+package calibration
+
+import (
+	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// Warnings says which measurements a run of some ticks leaves out: the columns that name no field,
+// and the rows that come after its end. A build cannot tell, because it knows neither.
+func Warnings(registry runtime.Registry, w *runtime.World, ticks int64) (warnings []*fault.Error) {
+	if !Plays(registry, w) {
+		return nil
+	}
+	quantities := quantitiesOf(w.Schema().Fields)
+	for _, m := range w.Bundle().Members {
+		if !isOurs(m) || m.Table(portName).Rows == 0 {
+			continue
+		}
+		_, unknown := splitColumns(m, quantities)
+		for _, c := range unknown[:min(len(unknown), fault.MaxListed)] {
+			warnings = append(warnings, unknownColumn(m, c.Name, quantities))
+		}
+		if late := lateRows(m, w.Bundle().Rate, ticks); late != nil {
+			warnings = append(warnings, late)
+		}
+	}
+	return warnings
+}
+
+// ClosedEarly says which measurements are left out because a program has closed at the world's
+// present tick, in a run that was to last for more ticks.
+func ClosedEarly(registry runtime.Registry, w *runtime.World, ticks int64) (warnings []*fault.Error) {
+	if !Plays(registry, w) {
+		return nil
+	}
+	for _, m := range w.Bundle().Members {
+		if !isOurs(m) {
+			continue
+		}
+		first, late := rowsAfter(m, w.Bundle().Rate, w.Tick())
+		if _, known := rowsAfter(m, w.Bundle().Rate, ticks); late > known {
+			e := m.Errorf(portName, first, "the program closes at tick %d, so the residual leaves out %d of the %d rows, from this one on", w.Tick(), late, m.Table(portName).Rows)
+			warnings = append(warnings, e.Hintf("let it play on, or end the window of %s sooner", m.ID))
+		}
+	}
+	return warnings
+}
+
+// unknownColumn returns the fault for a column that names no quantity. It is placed at the first
+// row that has a value there.
+func unknownColumn(m *scene.Member, column string, quantities []*quantity) *fault.Error {
+	d, first := m.Table(portName), 0
+	for c := d.Column(column); first < d.Rows-1 && !c.Has(first); {
+		first++
+	}
+	e := m.Errorf(portName, first, "nothing reads the column %q, because no field has that name", column)
+	if cut := strings.LastIndexAny(column, "_. "); cut > 0 { // it may end in a part, as velocty_x does
+		if near, ok := fault.Nearest(column[:cut], namesOf(quantities)); ok && near != column[:cut] {
+			return e.Hintf("did you mean %q?", near+column[cut:])
+		}
+	}
+	return e.Suggest(column, namesOf(quantities))
+}
+
+// rowsAfter counts the rows in a member's window that come after a tick, and returns the first of them.
+func rowsAfter(m *scene.Member, rate scene.Rate, tick int64) (first, count int) {
+	d, window := m.Table(portName), m.Window.Ticks(rate)
+	times := d.Column("time")
+	for row := d.Rows - 1; row >= 0; row-- { // the rows are sorted by time
+		if at := rate.Ticks(scene.Seconds(times.Numbers(row)[0])); at > float64(tick) && inWindow(window, at) {
+			first = row
+			count++
+		}
+	}
+	return first, count
+}
+
+// lateRows returns a warning if some of a member's rows come after the last tick of a run.
+func lateRows(m *scene.Member, rate scene.Rate, ticks int64) *fault.Error {
+	d := m.Table(portName)
+	first, late := rowsAfter(m, rate, ticks)
+	if late == 0 {
+		return nil
+	}
+	e := m.Errorf(portName, first, "the run ends at %g s, so the residual leaves out %d of the %d rows, from this one on", rate.Seconds(ticks), late, d.Rows)
+	if late == d.Rows {
+		return e.Hintf("time is in seconds from the start of the run; to count from the earliest row, name the column timestamp")
+	}
+	return e.Hintf("raise the duration to %gs, or end the window of %s sooner", d.Column("time").Numbers(d.Rows - 1)[0], m.ID)
+}
