@@ -94,6 +94,7 @@ type app struct {
 func (a *app) verbs() []*cobra.Command {
 	return []*cobra.Command{
 		a.buildCommand(),
+		a.calibrateCommand(),
 		a.describeCommand(),
 		a.diffCommand(),
 		a.exportCommand(),

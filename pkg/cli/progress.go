@@ -19,6 +19,7 @@ const (
 // progress draws a progress bar from its own goroutine. The work only stores two counters.
 type progress struct {
 	done, total atomic.Int64
+	note        atomic.Pointer[string] // follows the verb
 	quit        chan struct{}
 	drawing     sync.WaitGroup
 }
@@ -33,6 +34,7 @@ func (a *app) showProgress(verb, unit string) func(done, total int64) {
 	}
 	p.quit = make(chan struct{})
 	p.total.Store(0)
+	p.note.Store(new(""))
 	p.drawing.Go(func() { p.draw(newPrinter(a.stderr, a.color), verb, unit) })
 	return func(done, total int64) {
 		p.done.Store(done)
@@ -56,7 +58,7 @@ func (p *progress) draw(out *printer, verb, unit string) {
 			if total := p.total.Load(); total == 0 {
 				began = now // the time spent loading does not count towards the rate
 			} else if now.Sub(began) >= progressDelay {
-				out.write(eraseLine + out.render(progressLine(verb, unit, p.done.Load(), total, now.Sub(began), out.columns())...))
+				out.write(eraseLine + out.render(progressLine(verb+*p.note.Load(), unit, p.done.Load(), total, now.Sub(began), out.columns())...))
 				drawn = true
 			}
 		}

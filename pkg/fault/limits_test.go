@@ -23,7 +23,7 @@ func tuningConstants() []string {
 		collide.maxCorners collide.maxClusters collide.maxSources collide.maxPolytope collide.maxFacets collide.maxSteps
 		collide.maxWeld inertia.maxSteps physics.maxAdvances solver.maxPush surface.maxConvexChecks
 		serve.maxViews replay.maxPlaces replay.maxParts trace.maxReadAhead trace.maxHeadBytes fault.maxChoices geom.expLimit
-		parity.resizeBudget playhead.timeLimit
+		parity.resizeBudget playhead.timeLimit leastsq.maxRounds
 		collide.maxCullingFaces joint.maxActiveSet joint.maxFrontSize joint.maxNetMassRatio joint.maxRagdollLoad
 		joint.maxReweightedSolves joint.maxUnsplitJoints joint.maxWideningGears joint.nearLimit joint.noLimit
 		main.maxGeometricStiffness main.maxJointBias physics.maxDrift physics.maxHiding physics.maxImpactSteps
