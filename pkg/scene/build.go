@@ -11,7 +11,6 @@ import (
 
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/mesh"
 )
 
 // Options are the inputs of a build other than the scene's own files.
@@ -66,8 +65,7 @@ type builder struct {
 	faults      fault.List
 	// meshByLowerName maps the lower-case name of each embedded mesh to its stored name.
 	meshByLowerName map[string]string
-	// library loads each mesh the way a world will, so that a bad mesh fails the build.
-	library *mesh.Library
+	meshes          *meshChecker
 	// objects is the bundle, set once all its objects have been read. If they have a fault it
 	// stays nil, and the other tables are checked without resolving their oids.
 	objects *Bundle
@@ -112,7 +110,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	b.faults.Add(m.checkWindows())
 	bundle := m.bundle
 	b.project.Bundle, b.project.Path, b.project.Length = &bundle, m.file, m.length
-	b.library = b.newLibrary()
+	b.meshes = b.newMeshChecker()
 	b.expandRobots()
 	b.buildObjects()
 	b.buildTables()

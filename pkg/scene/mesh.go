@@ -26,13 +26,6 @@ type meshFolder struct {
 	names map[string]string                 // the embedded name of each file read
 }
 
-func (b *builder) newLibrary() *mesh.Library {
-	return mesh.NewLibrary(b.project.Bundle.Up, func(name string) ([]byte, bool) {
-		data, ok := b.files[name]
-		return data, ok
-	})
-}
-
 // embedMeshes replaces each mesh name with its canonical form, and embeds the meshes that are files.
 func (b *builder) embedMeshes(dr *tableBuilder) {
 	meshes := dr.column("mesh")
@@ -92,7 +85,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 	if node != "" {
 		name += "#" + node
 	}
-	if _, err := b.library.Mesh(name); err != nil {
+	if err := b.meshes.check(name, stored, b.files[stored]); err != nil {
 		return "", meshFault(err, stored, file)
 	}
 	return name, nil

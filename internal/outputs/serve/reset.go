@@ -35,6 +35,16 @@ func newVariant(bundle *scene.Bundle, sets []string, envs, workers int) *variant
 	})}
 }
 
+// shareFiles makes a new bundle use the bytes of the embedded files that another has too. Otherwise each
+// world would hold its own copy of a robot's meshes.
+func shareFiles(bundle, with *scene.Bundle) {
+	for i, f := range bundle.Files {
+		if data, found := with.File(f.Name); found && bytes.Equal(data, f.Data) {
+			bundle.Files[i].Data = data
+		}
+	}
+}
+
 // overrides are texts of the form KEY=VALUE, as --set takes them. In JSON they may also be an object.
 type overrides []string
 
@@ -112,6 +122,7 @@ func (e *env) reset(r *request, rep *reply) error {
 		if err != nil {
 			return err
 		}
+		shareFiles(bundle, e.session.base.bundle)
 		next = newVariant(bundle, sets, 1, e.workers())
 	}
 	if err := e.restart(next, seed); err != nil {
