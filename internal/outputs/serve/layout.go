@@ -135,13 +135,13 @@ func (l *layout) rebind(w *runtime.World, otherVariant bool) (*layout, error) {
 }
 
 // chooseActions returns the actions that match some globs, in the order of the globs, each with its range.
-// A glob matches NAME, or SEAT/NAME. With no globs it returns all actions but the buttons reset and connected.
+// A glob matches NAME, or SEAT/NAME. With no globs it returns all actions but those that are no part of a task.
 func chooseActions(c *catalog, globs names) ([]state.Action, error) {
 	all, chosen := c.frame.Schema.Actions, []state.Action{}
 	var known []string
 	for _, a := range all {
 		known = append(known, a.Name)
-		if globs == nil && (a.Kind != state.Button || a.Name != "reset" && a.Name != runtime.Connected) {
+		if globs == nil && !slices.Contains([]string{"reset", runtime.Connected, "look_x", "look_y"}, a.Name) {
 			chosen = append(chosen, a)
 		}
 	}

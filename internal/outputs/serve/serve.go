@@ -179,7 +179,11 @@ func (s *Session) Traces() []string {
 }
 
 // Failure returns the failure of the first world whose run has failed and not been restarted, or nil.
+// With a layout it is always nil: in training, a failure is an ordinary end of an episode.
 func (s *Session) Failure() *state.Failure {
+	if s.envs[0].layout != nil {
+		return nil
+	}
 	for _, e := range s.envs {
 		if failure := e.world.Failure(); failure != nil {
 			return failure

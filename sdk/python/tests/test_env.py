@@ -49,7 +49,7 @@ def test_the_checker_passes_with_no_warning(sled: str) -> None:
     spec = gymnasium.envs.registration.EnvSpec("Sled-v0", "lsdsim.gym:Env")
     with gymnasium.make(spec, scene=sled, randomize={MASS: (1, 3)}, size=(32, 24), render_mode="rgb_array") as env:
         check_env(env.unwrapped)
-        assert np.shape(env.unwrapped.render()) == (24, 32, 3)  # type: ignore[arg-type]
+        assert np.shape(env.unwrapped.render()) == (24, 32, 3)
 
 
 def test_a_step_follows_newtons_law(sled: str) -> None:
@@ -66,7 +66,7 @@ def test_a_step_follows_newtons_law(sled: str) -> None:
         assert env.step([1])[0][1] == observation[1]  # the override holds
 
 
-def test_a_check_or_a_readout_terminates_at_its_own_tick(sled: str) -> None:
+def test_a_check_or_a_readout_terminates_at_its_own_tick(sled: str, capfd: pytest.CaptureFixture[str]) -> None:
     with Env(sled, ticks=100, terminated="far", observation="rail.speed", max_steps=math.inf) as env:
         env.reset()
         observation, _, terminated, _, info = env.step([-1])  # t² / 4 passes 0.05 in tick 5, and 0.1 in tick 7
@@ -75,6 +75,9 @@ def test_a_check_or_a_readout_terminates_at_its_own_tick(sled: str) -> None:
         env.reset()
         observation, _, terminated, _, info = env.step([1])
         assert (observation[0], terminated, info) == (pytest.approx(0.35), True, {})
+        env.reset()
+        env.step([-1])
+    assert capfd.readouterr().err == ""  # the failed check is an ordinary ending
 
 
 def test_a_seed_fixes_the_scenes_random_numbers_and_the_overrides(sled: str) -> None:
@@ -191,6 +194,18 @@ def test_a_bad_call_is_explained_and_changes_nothing(sled: str) -> None:
         assert env.step([1])[0][1] == pytest.approx(0.05)
     with pytest.raises(lsdsim.Error, match="closed"):
         env.reset()
+
+
+def test_a_run_that_fails_raises_and_can_be_kept(project: Project, sled: str) -> None:
+    project.edit(sled, "value: random()}]", """value: 0}], kernels: [{set: luck, to: 'sqrt(action("push"))'}]""")
+    with Env(sled) as env:
+        for _ in range(2):
+            env.reset()
+            assert env.step([4])[0][2] == 2
+            with pytest.raises(lsdsim.Error, match=r"tick 2.*luck"):
+                env.step([-1])
+        env.save_trace("nan.lsdt")
+    assert "luck" in project.error("replay", "nan.lsdt")
 
 
 def test_no_process_is_left(sled: str) -> None:

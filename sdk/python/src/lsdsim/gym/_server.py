@@ -18,8 +18,8 @@ Json = dict[str, Any]
 Floats = npt.NDArray[np.float64]
 
 _EXIT_SECONDS = 60  # for lsd to finish its traces and end its programs
-# With these, lsd has finished its traces: all went well, a run failed, which its episode has shown, or Ctrl-C was pressed.
-_ORDERLY_STATUSES = (0, 1, 130)
+# With these, lsd has finished its traces: all went well, or Ctrl-C was pressed.
+_ORDERLY_STATUSES = (0, 130)
 
 _servers: "weakref.WeakSet[Server]" = weakref.WeakSet()
 

@@ -92,7 +92,8 @@ class Worlds:
 
     def reset(self, starts: Mapping[int, tuple[int | None, np.random.Generator]], overrides: Overrides) -> dict[int, Json]:
         """Start an episode in some worlds, each with its seed, if it is given one, and its generator. Return their infos."""
-        episodes, infos = {}, {}
+        episodes: dict[int, Episode] = {}
+        infos: dict[int, Json] = {}
         for world, (seed, generator) in starts.items():
             seed = int(generator.integers(_DRAWN_SEED_LIMIT)) if seed is None else seed % _SEED_LIMIT
             fresh = {**self._options.draw(generator), **overrides}
