@@ -24,7 +24,7 @@ func tuningConstants() []string {
 		collide.maxWeld inertia.maxSteps physics.maxAdvances solver.maxPush surface.maxConvexChecks
 		serve.maxViews replay.maxPlaces replay.maxParts trace.maxReadAhead trace.maxHeadBytes fault.maxChoices geom.expLimit
 		parity.resizeBudget playhead.timeLimit leastsq.maxRounds
-		collide.maxCullingFaces joint.maxActiveSet joint.maxFrontSize joint.maxNetMassRatio joint.maxRagdollLoad
+		collide.maxCullingFaces joint.maxActiveSet joint.maxFrontSize joint.maxNetMassRatio joint.maxRagdollLoad joint.maxSlenderness
 		joint.maxReweightedSolves joint.maxUnsplitJoints joint.maxWideningGears joint.nearLimit joint.noLimit
 		main.maxGeometricStiffness main.maxJointBias physics.maxDrift physics.maxHiding physics.maxImpactSteps
 		physics.maxSharedResults physics.maxStepTurn simd.NoLimit solver.maxBounces solver.maxColumnBodies solver.maxHertz
