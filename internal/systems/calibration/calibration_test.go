@@ -168,6 +168,9 @@ func TestABuiltSceneKeepsItsMeasurements(t *testing.T) {
 
 func TestBadRows(t *testing.T) {
 	for log, want := range map[string][]string{
+		"time,oid,x\n0,puck,1\n1,puck,(2)":          {"log.csv:3", "found a list"},
+		"time,joint,speed\n0,rail,1\n1,rail,(2)":    {"log.csv:3", "found a list"},
+		"time,joint,position\n0,rail,1\n1,rail,(2)": {"log.csv:3", "found a list"},
 		"oid,x\npuck,1":                                                {"time is missing"},
 		"time,oid,x\n0,puck,1\n-1,puck,1":                              {"log.csv:3", "at least 0"},
 		"time,oid,x\n0,puck,1\n1,puck,2\n2,puck,far":                   {"log.csv:4", `"far"`},

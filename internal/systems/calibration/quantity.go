@@ -69,6 +69,9 @@ func (q *quantity) fullName() string { return strings.ToLower(q.field.Owner) + "
 // isVector reports whether the parts are named x, y and so on.
 func (q *quantity) isVector() bool { return len(q.parts) > 1 && q.parts[0].Name == "x" }
 
+// isScalar reports whether the quantity is one number, and no list of one.
+func (q *quantity) isScalar() bool { return len(q.parts) == 1 && q.parts[0].Name == "" && !q.isArray() }
+
 // isArray reports whether the quantity is a program's large array, whose numbers run through the
 // rows of its field.
 func (q *quantity) isArray() bool { return q.subject == ofWorld && q.field.Extent == state.Table }
@@ -133,7 +136,7 @@ func (q *quantity) match(column string) (match, bool) {
 	case !strings.Contains("_. ", rest[:1]) || len(rest) == 1:
 		return match{}, false
 	}
-	if index, err := strconv.ParseUint(rest[1:], 10, 31); err == nil {
+	if index, err := strconv.ParseUint(rest[1:], 10, 31); err == nil && !q.isScalar() {
 		return match{quantity: q, part: int(index), indexed: true}, true
 	}
 	part := slices.IndexFunc(q.parts, func(p ecs.Part) bool { return strings.EqualFold(p.Name, rest[1:]) })

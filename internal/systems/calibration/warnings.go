@@ -21,7 +21,7 @@ func Warnings(registry runtime.Registry, w *runtime.World, ticks int64) (warning
 		}
 		_, unknown := splitColumns(m, quantities)
 		for _, c := range unknown[:min(len(unknown), fault.MaxListed)] {
-			warnings = append(warnings, unknownColumn(m, c.Name, quantities))
+			warnings = append(warnings, unknownColumn(m, c, quantities))
 		}
 		if late := lateRows(m, w.Bundle().Rate, ticks); late != nil {
 			warnings = append(warnings, late)
@@ -49,14 +49,18 @@ func ClosedEarly(registry runtime.Registry, w *runtime.World, ticks int64) (warn
 	return warnings
 }
 
-// unknownColumn returns the fault for a column that names no quantity. It is placed at the first
-// row that has a value there.
-func unknownColumn(m *scene.Member, column string, quantities []*quantity) *fault.Error {
-	d, first := m.Table(portName), 0
-	for c := d.Column(column); first < d.Rows-1 && !c.Has(first); {
-		first++
+// firstValue returns the first row of a member's table that has a value in a column, or else its last row.
+func firstValue(m *scene.Member, c *scene.Column) (row int) {
+	for row < m.Table(portName).Rows-1 && !c.Has(row) {
+		row++
 	}
-	e := m.Errorf(portName, first, "nothing reads the column %q, because no field has that name", column)
+	return row
+}
+
+// unknownColumn returns the fault for a column that names no quantity.
+func unknownColumn(m *scene.Member, c *scene.Column, quantities []*quantity) *fault.Error {
+	column := c.Name
+	e := m.Errorf(portName, firstValue(m, c), "nothing reads the column %q, because no field has that name", column)
 	if cut := strings.LastIndexAny(column, "_. "); cut > 0 { // it may end in a part, as velocty_x does
 		if near, ok := fault.Nearest(column[:cut], namesOf(quantities)); ok && near != column[:cut] {
 			return e.Hintf("did you mean %q?", near+column[cut:])

@@ -8,8 +8,8 @@
 // or on which evaluation ends first. No operation is fused, so every processor gives the same bits.
 //
 // gonum's optimize package has no bounds and no least-squares method. Its derivative-free methods see
-// only the sum, so they need several times the evaluations and give no Jacobian to judge the result
-// by. Its arithmetic also rounds differently on amd64 and arm64.
+// only the sum, so they need more evaluations and give no Jacobian to judge the result by. It also
+// fuses operations on arm64 and not on amd64, so a fit would depend on the machine.
 package leastsq
 
 import (
