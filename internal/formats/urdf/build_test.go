@@ -68,7 +68,7 @@ func TestALiveSeatSendsAMotorFromItsStartToZero(t *testing.T) {
 	w := withRobot(boom(), "motor: position, start: {Lift-1: 0.2}", "").load(t)
 	live, err := replay.NewLive(w.World, filepath.Join(t.TempDir(), "live.lsdt"), trace.Header{})
 	must(t, err)
-	defer live.Close()
+	defer func() { must(t, live.Close()) }()
 	play := func() float64 {
 		for range 120 {
 			must(t, live.Step())

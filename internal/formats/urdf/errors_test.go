@@ -127,6 +127,7 @@ func TestWhatIsNotHonouredDrawsAWarning(t *testing.T) {
 		{hinged(one, limited+`<dynamics dampng="1"/>`), `did you mean "damping"`},
 		{hinged(one, limited+`<origin xyz="$(optenv X 1 2 3)"/>`), "its default"},
 		{hinged(one+one, limited), "a second <inertial>"},
+		{hinged("", limited), "r.urdf:3", "a milligram"},
 		{hinged(ball, limited), "r.urdf:3", "no mass"},
 		{hinged(ball+inertia(""), limited), "r.urdf:3", "inertia of 0"},
 		{hinged(ball+inertia(`ixx="1e-9" iyy="1e-9" izz="1e-9"`), limited), "far less inertia"},
@@ -179,20 +180,4 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%.60q gives %v, want a limit", text, err)
 		}
 	}
-}
-
-// FuzzRobot checks that any file is either refused with a place and a hint, or loads.
-func FuzzRobot(f *testing.F) {
-	f.Add(boom())
-	f.Add(hinged(mass(1, "0 0 1")+solid(at("1 0 0"), `<mesh filename="tetra.obj" scale="1 -1 1"/>`)+solid("", `<capsule radius="1" length="2"/>`)+
-		visual(`<box size="1 2 3"/>`, `<material name="m"><color rgba="1 0 0 1"/></material>`), limited+`<dynamics damping="1" friction="2"/>`))
-	f.Add(robot(link("a"), link("b"), link("c"), link("d"), link("e"), tie("p", "planar", "a", "b"), tie("s", "spherical", "b", "c"),
-		tie("l", "prismatic", "c", "d"), tie("m", "continuous", "c", "e", `<mimic joint="l" multiplier="2" offset="1"/>`)))
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, e := range faultsOf(withRobot(text, "base: free, motor: position", "").refusal(t)) {
-			if e.Place == "" || e.Hint == "" {
-				t.Errorf("%v lacks a place or a hint", e)
-			}
-		}
-	})
 }

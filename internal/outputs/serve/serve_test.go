@@ -240,3 +240,12 @@ func FuzzRequests(f *testing.F) {
 		session(t, serve.Config{}, request) // which checks that each reply is JSON
 	})
 }
+
+// A robot's joint may have capitals in its name, and its action has none.
+func TestAnActionMayBeNamedInCapitals(t *testing.T) {
+	lower, _ := session(t, serve.Config{}, step(0, 10, 1))
+	upper, _ := session(t, serve.Config{}, strings.Replace(step(0, 10, 1), "move_x", "Move_X", 1))
+	if lower[0].x() == 0 || upper[0].x() != lower[0].x() {
+		t.Errorf("the ball is at %v, want %v", upper[0].x(), lower[0].x())
+	}
+}

@@ -12,6 +12,8 @@ const (
 	// joint, gets this share of the mass that hangs on it, or idleMass if nothing does.
 	masslessShare = 1e-5
 	idleMass      = 1e-6 // kg
+	// nominalMass, in kg, stands in that sum for a mass that physics will take from collision shapes.
+	nominalMass = 1
 	// masslessGyration is the square of such a body's radius of gyration, in m².
 	masslessGyration = 0.01
 
@@ -32,6 +34,9 @@ func (x *expander) weighBodies() {
 		l.body.solid = l.body.solid || slices.ContainsFunc(l.Collisions, hasSize)
 		if l.body == l && l.parent != nil {
 			l.parent.body.load += l.bodyMass + l.load
+			if l.bodyMass == 0 && l.solid {
+				l.parent.body.load += nominalMass
+			}
 		}
 	}
 }
@@ -52,6 +57,10 @@ func (x *expander) putMass(r row, l *link, hasShapes bool) {
 		x.warnOnce("no mass", x.robot.Errorf(l.Line, "link %q moves and has no mass, so it gets that of its collision shapes at 1000 kg/m³", l.Name).
 			Hintf("give it an <inertial> with a mass above 0"))
 	case body == l && !body.solid:
+		if body.load == 0 {
+			x.warnOnce("idle", x.robot.Errorf(l.Line, "link %q moves, and neither it nor what hangs on it has any mass, so it gets a milligram", l.Name).
+				Hintf("give it an <inertial> with a mass above 0"))
+		}
 		mass := max(masslessShare*body.load, idleMass)
 		moment := mass * masslessGyration
 		r.number("mass", mass)
