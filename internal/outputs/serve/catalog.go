@@ -195,7 +195,7 @@ func (c *catalog) errNotFound(key, name string) error {
 	e := fault.New(fault.Usage, "%s: there is no readout, field or joint reading %q", key, name).
 		Hintf("write OBJECT.FIELD or JOINT.READING, as in ball.position.z or elbow.speed; to use an expression, make it a readout")
 	if near, ok := fault.Nearest(name, distinct(known)); ok {
-		e.Hintf("did you mean %q?", near)
+		return e.Hintf("did you mean %q?", near)
 	}
 	return e
 }

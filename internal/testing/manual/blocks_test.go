@@ -60,6 +60,8 @@ func adapt(text string) (run, elsewhere string) {
 	switch {
 	case has("go test ./..."), has("bash .ci/"):
 		return "", ".ci/run .github/workflows/ci.yml"
+	case has("python3 reach.py"): // it needs Gymnasium, and the rest of its page does not
+		return "", "sdk/python/tests/test_env.py"
 	case has("sbatch "): // try-slurm.sh submits that to a real cluster
 		return "", "examples/ci/slurm-gate.sh"
 	case has("go run ./bench/report"): // minutes of measuring, so only its flags are tried

@@ -3,13 +3,14 @@
 import gc
 import math
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytest
-from project import Project
+from project import EXAMPLES, Project
 
 import lsdsim
 
@@ -237,6 +238,16 @@ if os.fork() == 0:
 os._exit(0)
 """
     assert project.run(sys.executable, "-c", source).stdout == "finished\n"
+
+
+def test_the_manual_trains_on_a_robot(project: Project) -> None:
+    project.copy_example("robot")
+    page = (EXAMPLES.parent / "docs/robots.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"^# (reach\.\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE):
+        Path(name).write_text(text)
+    command = "python3 reach.py"
+    project.run(*command.split())
+    assert project.lsd("gate")["traces"][0]["checked"] == 101
 
 
 def test_the_demonstration_learns_to_balance(project: Project) -> None:

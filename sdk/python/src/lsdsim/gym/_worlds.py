@@ -172,7 +172,7 @@ class Worlds:
         if episode is None or episode.last_reply is None:
             raise Error("no episode has taken a step yet, so there is none to save")
         options = dataclasses.replace(self._options, trace=path)
-        with contextlib.closing(Server(options.arguments(1), self._folder)) as server:
+        with contextlib.closing(Server(["--quiet", *options.arguments(1)], self._folder)) as server:
             server.ask(options.layout_request())
             server.ask({"op": "reset", "seed": episode.seed, "set": episode.overrides})
             for request in episode.requests:
