@@ -47,6 +47,8 @@ type jointSolver struct {
 	direct    []*groupState // those of awake that are solved directly
 	jobStarts []int         // the index in direct at which each job starts, and then the end
 
+	mechanisms []solver.Mechanism // those of direct that contacts can be solved with
+
 	iterative       []*joint.Group // the others
 	iterativeSolver *joint.IterativeSolver
 
@@ -62,6 +64,7 @@ type groupState struct {
 	bodies    []joint.Body // is empty until the group is solved directly
 	members   []int        // see [jointSolver.members]
 	keepAwake bool
+	mechanism mechanism
 }
 
 func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver, members func(*joint.Group, []int) []int) *jointSolver {
@@ -271,8 +274,14 @@ func (j *jointSolver) runJob(job int) {
 		case simd.Warm:
 			g.joints.WarmStart(g.bodies)
 			j.writeVelocities(g)
+		case simd.Relax:
+			g.joints.Relax(g.bodies)
+			if !g.mechanism.held {
+				g.joints.EndSubstep(g.bodies)
+			}
+			j.writeVelocities(g)
 		default:
-			g.joints.Solve(g.bodies, j.pass == simd.Push)
+			g.joints.Solve(g.bodies, true)
 			j.writeVelocities(g)
 		}
 	}

@@ -28,7 +28,8 @@ func tuningConstants() []string {
 		joint.maxReweightedSolves joint.maxUnsplitJoints joint.maxWideningGears joint.nearLimit joint.noLimit
 		main.maxGeometricStiffness main.maxJointBias physics.maxDrift physics.maxHiding physics.maxImpactSteps
 		physics.maxSharedResults physics.maxStepTurn simd.NoLimit solver.maxBounces solver.maxColumnBodies solver.maxHertz
-		solver.maxImpulseSweeps solver.maxPushSpeed solver.maxSplitIsland solver.maxSplits`)
+		solver.maxImpulseSweeps solver.maxPushSpeed solver.maxSplitIsland solver.maxSplits
+		joint.maxResponding solver.maxBlocked solver.maxClusterContacts`)
 }
 
 // constants holds the expression of each constant at the top level of the product, by package.name.

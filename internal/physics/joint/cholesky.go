@@ -225,14 +225,7 @@ func (k *block) solveLinear(bodies []Body) {
 		}
 	}
 	for i := range k.nodes {
-		n := &k.nodes[i]
-		n.forwardSubstitute(&n.x, n.size)
-		for l := range n.below {
-			m := &k.nodes[n.below[l].to]
-			for p := range m.size {
-				m.x[p] = subtractDot(m.x[p], &n.below[l].tile[p], &n.x, n.size)
-			}
-		}
+		k.nodes[i].eliminate(k.nodes)
 	}
 	for i := len(k.nodes) - 1; i >= 0; i-- {
 		n := &k.nodes[i]
@@ -253,6 +246,17 @@ func (k *block) solveLinear(bodies []Body) {
 			} else {
 				n.unknowns[p].applyImpulse(a, b, change)
 			}
+		}
+	}
+}
+
+// eliminate is the node's step of the forward substitution.
+func (n *node) eliminate(nodes []node) {
+	n.forwardSubstitute(&n.x, n.size)
+	for l := range n.below {
+		m := &nodes[n.below[l].to]
+		for p := range m.size {
+			m.x[p] = subtractDot(m.x[p], &n.below[l].tile[p], &n.x, n.size)
 		}
 	}
 }

@@ -26,6 +26,7 @@ type constraint struct {
 	rotor         geom.Vec3   // the armature's speed at the end of the last substep; see [constraint.rotorSpeed]
 	tickMotor     geom.Vec3   // the motor's impulse in the tick so far, likewise
 	relative      geom.Quat   // of a ball joint: the rotation from b's joint axes to a's, in b's
+	arcSpeed      geom.Vec3   // of a's anchor relative to b's, at which they stay together; see [Group.predictArcs]
 	breakingForce float64     // above 0 if the joint broke in this tick
 }
 

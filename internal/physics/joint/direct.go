@@ -34,6 +34,8 @@ type directState struct {
 	tree        spanningTree
 
 	solvesInOnePass bool
+	followsArcs     bool    // see curvature.go
+	widestArcSq     float64 // the square of the greatest angle by which a lever turns in this substep
 
 	finished, redundant bool
 	h, compliance       float64
@@ -111,18 +113,18 @@ func (g *Group) Prepare(bodies []Body, h float64) {
 		}
 	}
 	g.tree.updateInertias(bodies)
-	g.updateRegularisation()
+	g.updateRegularisation(bodies)
 }
 
 // updateRegularisation computes the damping and the compliance for the current Jacobians, and invalidates the
 // factorisations.
-func (g *Group) updateRegularisation() {
+func (g *Group) updateRegularisation(bodies []Body) {
 	g.compliance = treeCompliance
 	for _, j := range g.constraints {
 		if !j.active {
 			continue
 		}
-		j.updateDamping(g.h)
+		j.updateDamping(g, bodies)
 		if g.redundant {
 			g.compliance = min(max(g.compliance, loopCompliance, compliancePerError*j.relativeError()), complianceCap)
 		}
@@ -134,6 +136,9 @@ func (g *Group) updateRegularisation() {
 
 // WarmStart applies the impulses of the last substep again.
 func (g *Group) WarmStart(bodies []Body) {
+	if g.followsArcs {
+		g.predictArcs(bodies)
+	}
 	for _, j := range g.constraints {
 		if !j.active {
 			continue
@@ -156,24 +161,38 @@ func (g *Group) WarmStart(bodies []Body) {
 // call it with bias any number of times before positions are integrated, and once without bias
 // afterwards.
 func (g *Group) Solve(bodies []Body, useBias bool) {
-	if !useBias {
-		for _, j := range g.constraints {
-			if j.active {
-				j.updateJacobianInSubstep(j.bodies(bodies))
-			}
-		}
-		g.updateRegularisation()
+	if useBias {
+		g.solvePass(bodies, true)
+		g.refineArcs(bodies)
+		return
 	}
+	g.Relax(bodies)
+	g.EndSubstep(bodies)
+}
+
+// Relax is the first half of [Group.Solve] without bias. It solves the joints at the bodies' new poses.
+func (g *Group) Relax(bodies []Body) {
+	for _, j := range g.constraints {
+		if j.active {
+			j.updateJacobianInSubstep(j.bodies(bodies))
+		}
+	}
+	g.updateRegularisation(bodies)
+	g.solvePass(bodies, false)
+}
+
+func (g *Group) solvePass(bodies []Body, useBias bool) {
 	for _, j := range g.constraints {
 		if j.active {
 			j.setEquations(g.h, g.compliance, useBias)
 		}
 	}
 	g.solveBlocks(bodies, useBias)
-	if useBias {
-		return
-	}
-	g.BreakOverloaded(bodies)
+}
+
+// EndSubstep is the second half. It adds the impulses to the readings, and reports whether they have broken a joint.
+func (g *Group) EndSubstep(bodies []Body) (broke bool) {
+	broke = g.BreakOverloaded(bodies)
 	g.substeps++
 	for _, j := range g.constraints {
 		for i := range j.rows {
@@ -191,6 +210,7 @@ func (g *Group) Solve(bodies []Body, useBias bool) {
 			j.endSubstep(bodies, g.h)
 		}
 	}
+	return broke
 }
 
 func (g *Group) solveBlocks(bodies []Body, useBias bool) {

@@ -31,6 +31,8 @@
 //	motor.go        measures a motor's force, and moves its armature
 //	mimic.go        ties two joints' positions together
 //	breaking.go     breaks overloaded joints
+//	curvature.go    follows the arcs on which the anchors move
+//	response.go     lets heavily loaded contacts be solved with the joints
 //
 // # The iterative solver
 //

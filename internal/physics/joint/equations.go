@@ -20,7 +20,7 @@ const (
 	minJointSize = 0.01
 )
 
-// updateDamping computes the damping of each free row, for substeps of h seconds.
+// updateDamping computes the damping of each free row, for the group's substeps of h seconds.
 //
 // A stiffness K that acts on a mass m is integrated explicitly, from the pose at the substep's
 // start. That loses no energy, but is stable only while h²K < 4m + 2D, where D is the impulse that
@@ -32,13 +32,10 @@ const (
 //   - A force f on a lever arm r resists its body's rotation with K = f·r.
 //   - A taut line of length l resists sideways motion with K = f/l.
 //   - A torque across a hinge acts on its rotation with K equal to the torque's magnitude.
-func (j *constraint) updateDamping(h float64) {
+func (j *constraint) updateDamping(g *Group, bodies []Body) {
+	h := g.h
 	locked, main := j.lockedRows()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
-	stabilise := func(hhK, invEffectiveMass float64) float64 {
-		u := float64(hhK * invEffectiveMass)
-		return float64(hhK * min(max(u+u-1, 0), 1))
-	}
 	for i := range j.rows {
 		r := &j.rows[i]
 		r.damping = 0
@@ -46,13 +43,17 @@ func (j *constraint) updateDamping(h float64) {
 		case locked>>i&1 == 1:
 			continue
 		case i >= firstAngularRow:
-			r.damping = stabilise(load*j.a.lever.Cross(r.angularA).Len(), r.angularA.Dot(r.responseA)) +
-				stabilise(load*j.b.lever.Cross(r.angularB).Len(), r.angularB.Dot(r.responseB))
+			r.damping = phasedDamping(load*j.a.lever.Cross(r.angularA).Len(), r.angularA.Dot(r.responseA)) +
+				phasedDamping(load*j.b.lever.Cross(r.angularB).Len(), r.angularB.Dot(r.responseB))
+			if g.followsArcs && r.damping > 0 {
+				a, b := j.bodies(bodies)
+				r.damping = j.leverDamping(r, a, b, load, len(g.joints))
+			}
 			if j.Kind == hinge {
-				r.damping += stabilise(h*geom.Vec3{X: j.rows[firstAngularRow].impulse, Y: j.rows[firstAngularRow+1].impulse}.Len(), r.invEffectiveMass)
+				r.damping += phasedDamping(h*geom.Vec3{X: j.rows[firstAngularRow].impulse, Y: j.rows[firstAngularRow+1].impulse}.Len(), r.invEffectiveMass)
 			}
 		case i != main && j.reading.Position > epsilon:
-			r.damping = stabilise(load/j.reading.Position, r.invEffectiveMass)
+			r.damping = phasedDamping(load/j.reading.Position, r.invEffectiveMass)
 		}
 		r.stabilisation = r.damping
 		if j.Kind == ball || i == main {
@@ -62,6 +63,12 @@ func (j *constraint) updateDamping(h float64) {
 			r.damping += j.Armature // the rotor's impulse is armature·(its last speed − speed)
 		}
 	}
+}
+
+// phasedDamping returns D for a stiffness, given as h²K, that acts on a mass. See [constraint.updateDamping].
+func phasedDamping(hhK, invMass float64) float64 {
+	u := float64(hhK * invMass)
+	return float64(hhK * min(max(u+u-1, 0), 1))
 }
 
 func (j *constraint) springDamping(r *constraintRow, h float64) float64 {
@@ -118,6 +125,9 @@ func (j *constraint) setEquations(h, compliance float64, bias bool) {
 			speed := 0.0
 			if bias {
 				speed = geom.ClampAbs(-baumgarte*r.positionError/h, biasSpeedCap)
+			}
+			if bias && i < firstAngularRow && j.arcSpeed != (geom.Vec3{}) {
+				speed += j.arcSpeed.Dot(r.linear)
 			}
 			r.constrainSpeed(speed, compliance)
 		case j.ball != nil:

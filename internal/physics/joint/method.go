@@ -49,7 +49,7 @@ func (g *Group) useLinearTimeSolver() {
 	g.welds = g.splitHubs()
 	g.useDirectSolver()
 	g.allowReweighting()
-	g.solvesInOnePass = len(g.blocks) == 1
+	g.solvesInOnePass, g.followsArcs = len(g.blocks) == 1, true
 	if g.solvesInOnePass {
 		g.blocks[0].articulation = newArticulation(g)
 	}

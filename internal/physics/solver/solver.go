@@ -4,7 +4,8 @@
 // the substep before, solves with overlaps as springs, moves the bodies, and
 // solves again without the springs, which takes back the speed that they gave.
 // Restitution comes last, or at the time of impact: extras.go lists what a
-// contact can ask for beyond the kernels.
+// contact can ask for beyond the kernels, and strained.go solves heavily loaded
+// ones together with the joints behind them.
 //
 // Contacts are coloured so that no two of one colour share a dynamic body.
 // Those of a colour can then be solved in any order, so the result is the same
@@ -62,6 +63,8 @@ type Joints interface {
 	BreakAround(body int32) bool
 	// AppendAround appends a dynamic body to a list, and the others that SolveAround may change.
 	AppendAround(list []int32, body int32) []int32
+	// Mechanisms returns the groups of joints that strained contacts can be solved with.
+	Mechanisms() []Mechanism
 }
 
 // Solver is the bodies and contacts of one tick. Size it, fill it, then call [Solver.Solve].
@@ -96,6 +99,7 @@ type Solver struct {
 	carries        []simd.Carry // for each dynamic body, or empty if every substep needs the Warm pass
 	impacts        impactSolver
 	jointedImpacts jointedImpacts
+	strain         strainSolver
 
 	pass                                                        simd.Pass
 	last                                                        int // 1 at the end of the tick
@@ -268,6 +272,7 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 		simd.StartCarries(s.carries, s.Bodies[:s.dynamic], s.Forcings)
 	}
 	s.runUnordered(w, simd.Prepare)
+	s.strain.begin(s, joints)
 	for substep := range s.substeps {
 		s.beforeSubstep(substep)
 		w.Parallel(bodyJobs(int(s.dynamic)), s.integrateVelocities)
@@ -277,7 +282,9 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 		if joints != nil && s.flags&Impacts != 0 {
 			s.jointedImpacts.resolve(s, joints, substep)
 		}
+		s.strain.beforePush()
 		s.runByColour(w, simd.Push, joints)
+		s.strain.push(w)
 		if joints != nil && s.flags&Jointed != 0 {
 			s.stopJointed(joints)
 		}
@@ -314,6 +321,9 @@ func (s *Solver) runUnordered(w Workers, pass simd.Pass) {
 func (s *Solver) runByColour(w Workers, pass simd.Pass, joints Joints) {
 	if joints != nil {
 		joints.Run(w, pass)
+	}
+	if pass == simd.Relax {
+		s.strain.relax(w)
 	}
 	s.pass = pass
 	for _, colour := range s.colourBatches {

@@ -1,0 +1,66 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/internal/physics/solver"
+	"github.com/lsd/lsd/pkg/geom"
+)
+
+// mechanism is a direct group of joints as a [solver.Mechanism].
+type mechanism struct {
+	owner   *jointSolver
+	group   *groupState
+	dynamic []int32 // the solver's indices of its dynamic bodies, in this tick
+	held    bool    // its next Relax leaves the substep open
+}
+
+// Mechanisms implements [solver.Joints].
+func (j *jointSolver) Mechanisms() []solver.Mechanism {
+	j.mechanisms = j.mechanisms[:0]
+	for _, g := range j.direct {
+		if !g.joints.Responds() {
+			continue
+		}
+		m := &g.mechanism
+		m.owner, m.group, m.dynamic = j, g, m.dynamic[:0]
+		for k, i := range g.joints.Bodies() {
+			if g.bodies[k].InvMass > 0 {
+				m.dynamic = append(m.dynamic, j.bodies.all[i].solverIndex)
+			}
+		}
+		j.mechanisms = append(j.mechanisms, m)
+	}
+	return j.mechanisms
+}
+
+func (m *mechanism) Bodies() []int32 { return m.dynamic }
+
+func (m *mechanism) BeginReactions() int { return m.group.joints.BeginReactions(m.group.bodies) }
+
+func (m *mechanism) Reaction(body int32, velocity, spin geom.Vec3, out []float64) {
+	local := slices.IndexFunc(m.group.joints.Bodies(), func(i int) bool { return m.owner.bodies.all[i].solverIndex == body })
+	m.group.joints.Reaction(local, velocity, spin, out)
+}
+
+func (m *mechanism) Absorb() (share float64, solved bool) {
+	m.owner.readVelocities(m.group)
+	share, solved = m.group.joints.Absorb(m.group.bodies)
+	m.owner.writeVelocities(m.group)
+	return share, solved
+}
+
+func (m *mechanism) Settle() {
+	m.owner.readVelocities(m.group)
+	m.group.joints.Settle(m.group.bodies)
+	m.owner.writeVelocities(m.group)
+}
+
+func (m *mechanism) HoldSubstep() { m.held = true }
+
+func (m *mechanism) EndSubstep() (broke bool) {
+	m.held = false
+	broke = m.group.joints.EndSubstep(m.group.bodies)
+	m.owner.writeVelocities(m.group)
+	return broke
+}
