@@ -195,15 +195,15 @@ func (l *link) findBias(bodies []Body) {
 	spin := a.Spin.Sub(b.Spin)
 	velocity := a.Velocity.Add(a.Spin.Cross(j.a.lever)).Sub(b.Velocity.Add(b.Spin.Cross(l.leverB)))
 	speed := l.axis.angular.Dot(spin) + l.axis.linear.Dot(velocity)
-	twist, axial := rows[twistRow].rhs, rows[axialRow].rhs
+	twist, axial := rows[twistRow].lockedSpeed(), rows[axialRow].lockedSpeed()
 	switch j.Kind {
 	case hinge:
 		twist = speed
 	case slider:
 		axial = speed
 	}
-	spin = rows[3].angularA.Scale(rows[3].rhs).AddScaled(rows[4].angularA, rows[4].rhs).AddScaled(rows[twistRow].angularA, twist).Sub(spin).Scale(l.sign)
-	velocity = rows[0].linear.Scale(rows[0].rhs).AddScaled(rows[1].linear, rows[1].rhs).AddScaled(rows[axialRow].linear, axial).Sub(velocity).Scale(l.sign)
+	spin = rows[3].angularA.Scale(rows[3].lockedSpeed()).AddScaled(rows[4].angularA, rows[4].lockedSpeed()).AddScaled(rows[twistRow].angularA, twist).Sub(spin).Scale(l.sign)
+	velocity = rows[0].linear.Scale(rows[0].lockedSpeed()).AddScaled(rows[1].linear, rows[1].lockedSpeed()).AddScaled(rows[axialRow].linear, axial).Sub(velocity).Scale(l.sign)
 	l.change.angular, l.change.linear = spin, velocity
 
 	angular, linear := l.inertia.apply(spin, velocity)
@@ -219,6 +219,10 @@ func (l *link) findBias(bodies []Body) {
 	}
 	p.angular, p.linear = p.angular.AddScaled(u.angular, -share).Sub(angular), p.linear.AddScaled(u.linear, -share).Sub(linear)
 }
+
+// lockedSpeed returns the speed that a locked row asks for. Its rhs also has a term that makes up for its
+// compliance. Without the compliance, that term would feed a heavy load's impulse back into the speed.
+func (r *constraintRow) lockedSpeed() float64 { return r.rhs - float64(r.compliance*r.baseImpulse) }
 
 // follow changes the link's velocity and its joint's impulses, given its parent's change of velocity.
 func (l *link) follow(parent *spatial, b *Body) {
