@@ -162,3 +162,15 @@ func TestOnlyARobotsOwnLinksPassThroughEachOther(t *testing.T) {
 	near(t, "another robot's ball", height(w, "s/low"), 1, 0.01)
 	near(t, "its joint, by the member's id,", reading(t, w, "s/h").Position, 1.25, 0.01)
 }
+
+func TestAFixedBaseBearsALoadOnItsShape(t *testing.T) {
+	table := robot(link("table", solid(at("1 0 0.5"), `<box size="1 1 0.2"/>`)))
+	const ball = "\n- {id: scene, objects: &ball [{oid: ball, mesh: sphere, body: dynamic, position: [4, 0, 2.2]}]}\n- {id: toys, bodies: *ball}"
+	w := withRobot(table, "position: [3, 0, 1]", ball).load(t).To(5)
+	must(t, w.Restore(w.Capture()))
+	near(t, "the ball's height", w.To(120).Position("ball").Z, 1+0.6+0.5, 2e-3)
+	w.Send(120, "teleport", `{"object": "table", "position": [3, 0, 0.5]}`)
+	w.To(125)
+	must(t, w.Restore(w.Capture()))
+	near(t, "its height on the lowered table", w.To(360).Position("ball").Z, 0.5+0.6+0.5, 2e-3)
+}
