@@ -70,7 +70,7 @@ func TestPhysicsATopStaysUpOnTheFloor(t *testing.T) {
 			add("oid: tip, collider: sphere, scale: 0.02, position: [0, 0, -0.1]").member("id: graph, parents: [{oid: tip, parent: top}]")
 		w := l.load(t)
 		for tick := range int64(600) {
-		within(t, l, "the tilt", math.Acos(w.To(tick).Rotation("top").Rotate(xyz(0, 0, 1)).Z), math.Acos(axis.Z), 0.04)
+			within(t, l, "the tilt", math.Acos(w.To(tick).Rotation("top").Rotate(xyz(0, 0, 1)).Z), math.Acos(axis.Z), 0.04)
 		}
 	})
 }

@@ -69,13 +69,9 @@ func (s *Solver) push(joints Joints, r *laneRef, k int, impulse float64) float64
 // applyImpulse gives a and b the changes of velocity that a normal impulse at a point gives the contact's bodies.
 func (s *Solver) applyImpulse(r *laneRef, k int, impulse float64, a, b *simd.Body) {
 	m := &s.Manifolds[r.manifold]
-	apply := func(to *simd.Body, mass *simd.Mass, arm simd.Quad, size float64) {
-		along, inverse := m.Normal.Vec().Scale(size), inverseOf(mass)
-		to.Velocity = simd.Narrow(to.Velocity.Vec().AddScaled(along, float64(mass.Diagonal.W)), 0)
-		to.Spin = simd.Narrow(to.Spin.Vec().Add(inverse.Apply(arm.Vec().Cross(along))), 0)
-	}
-	apply(a, &s.Masses[r.A], m.Points[k], -impulse)
+	along, arm := m.Normal.Vec().Scale(impulse), m.Points[k].Vec()
+	addImpulse(a, &s.Masses[r.A], arm, along.Neg())
 	if s.isDynamic(r.B) {
-		apply(b, &s.Masses[r.B], simd.Narrow(m.Points[k].Vec().Sub(m.Offset.Vec()), 0), impulse)
+		addImpulse(b, &s.Masses[r.B], arm.Sub(m.Offset.Vec()), along)
 	}
 }
