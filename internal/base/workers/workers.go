@@ -2,6 +2,8 @@
 // with no allocation and with latency low enough for many calls in one tick.
 //
 // Which goroutine runs a job is not deterministic, so a job's result must depend only on its number.
+// As far as the load allows, though, each worker takes the same share of the numbers in every call.
+// Jobs that are numbered in the order of their data therefore find it in their own core's cache.
 package workers
 
 import (
@@ -39,14 +41,10 @@ type Panic struct {
 // Pool runs jobs on the goroutine that calls Run and on some helper goroutines. Idle
 // helpers exit by themselves, so a pool needs no closing.
 type Pool struct {
-	size        int
-	startHelper func()
-	helpers     atomic.Int32
-	job         func(int)
-	backoff     atomic.Int64 // how many nanoseconds the next helper to see it must sleep
+	shares  []share      // for each worker; the first is that of the caller of Run
+	backoff atomic.Int64 // how many nanoseconds the next helper to see it must sleep
 
-	_       [64]byte      // padding against false sharing with the fields above
-	queue   atomic.Uint64 // high 32 bits: the number of jobs; low 32 bits: the next job
+	_       [64]byte // padding against false sharing with the fields above
 	pending atomic.Int32
 	asleep  atomic.Bool // the caller of Run is asleep; the helper that clears this must send on wake
 	running atomic.Bool // Run has not yet seen its last job finish
@@ -56,41 +54,79 @@ type Pool struct {
 	panicked *Panic
 }
 
+// share is one worker's range of the jobs. That worker takes them from the front. One that has
+// finished its own steals from the back, so the jobs that change hands are always the same few.
+type share struct {
+	jobs        atomic.Uint64 // high 32 bits: the end of the range; low 32 bits: its start
+	job         func(int)
+	hasHelper   atomic.Bool
+	startHelper func()
+	_           [96]byte // padding against false sharing with the next share
+}
+
+// take removes the first or the last job from the share. It reports false if there is none.
+func (s *share) take(last bool) (job int, ok bool) {
+	for {
+		jobs := s.jobs.Load()
+		start, end := uint32(jobs), uint32(jobs>>32)
+		if start == end {
+			return 0, false
+		}
+		taken, rest := start, jobs+1
+		if last {
+			taken, rest = end-1, jobs-1<<32
+		}
+		if s.jobs.CompareAndSwap(jobs, rest) {
+			return int(taken), true
+		}
+	}
+}
+
+func (s *share) isEmpty() bool {
+	jobs := s.jobs.Load()
+	return uint32(jobs) == uint32(jobs>>32)
+}
+
 // New returns a pool of the given size; a size below 1 means GOMAXPROCS.
 func New(size int) *Pool {
 	if size < 1 {
 		size = runtime.GOMAXPROCS(0)
 	}
-	p := &Pool{size: size, wake: make(chan struct{}, 1)}
-	p.startHelper = p.helperLoop
+	p := &Pool{shares: make([]share, size), wake: make(chan struct{}, 1)}
+	for worker := 1; worker < size; worker++ {
+		p.shares[worker].startHelper = func() { p.helperLoop(worker) }
+	}
 	return p
 }
 
 // Size returns how many jobs can run at once.
-func (p *Pool) Size() int { return p.size }
+func (p *Pool) Size() int { return len(p.shares) }
 
 // Run calls job for each number below n, and returns when all the calls have returned. If
 // several jobs panic, it panics for the one with the lowest number, as a plain loop would.
 //
 // Only one goroutine may call Run at a time, and a job must not call it.
 func (p *Pool) Run(n int, job func(int)) {
-	if n < 2 || p.size < 2 {
+	if n < 2 || len(p.shares) < 2 {
 		for i := range n {
 			job(i)
 		}
 		return
 	}
 	start := time.Now()
-	p.job = job
 	p.pending.Store(int32(n))
 	p.running.Store(true)
-	p.queue.Store(uint64(n) << 32)
-	for int(p.helpers.Load()) < min(p.size, n)-1 {
-		p.helpers.Add(1)
-		go p.startHelper()
+	workers := min(len(p.shares), n)
+	for worker := workers - 1; worker >= 0; worker-- {
+		s := &p.shares[worker]
+		s.job = job
+		s.jobs.Store(uint64((worker+1)*n/workers)<<32 | uint64(worker*n/workers))
+		if worker > 0 && !s.hasHelper.Load() {
+			s.hasHelper.Store(true)
+			go s.startHelper()
+		}
 	}
-	for p.runNextJob() {
-	}
+	p.runJobs(0)
 	p.waitForJobs(start)
 	p.running.Store(false)
 	if panicked := p.panicked; panicked != nil {
@@ -119,16 +155,21 @@ func (p *Pool) waitForJobs(start time.Time) {
 }
 
 // helperLoop runs jobs until it has been idle for a while.
-func (p *Pool) helperLoop() {
-	defer p.helpers.Add(-1)
+func (p *Pool) helperLoop(worker int) {
+	own := &p.shares[worker]
+	defer own.hasHelper.Store(false)
 	for idle := 1; idle < spinsPerYield*idleYields; idle++ {
+		mustYield := idle%spinsPerYield == 0
+		if own.isEmpty() && !mustYield { // to watch the other shares all the time would slow their workers
+			continue
+		}
 		if p.backoff.Load() != 0 {
 			time.Sleep(time.Duration(p.backoff.Swap(0)))
 		}
-		ranJob := p.runNextJob()
-		if ranJob {
+		ranJobs := p.runJobs(worker)
+		if ranJobs {
 			idle = 0
-		} else if idle%spinsPerYield == 0 {
+		} else if mustYield {
 			runtime.Gosched()
 		}
 	}
@@ -139,22 +180,29 @@ func (p *Pool) helperLoop() {
 	}
 }
 
-// runNextJob runs the next job, and reports false if there is none.
-func (p *Pool) runNextJob() bool {
-	for {
-		ticket := p.queue.Load()
-		if uint32(ticket) >= uint32(ticket>>32) {
-			return false
-		}
-		if p.queue.CompareAndSwap(ticket, ticket+1) {
-			p.runJob(int(uint32(ticket)))
-			return true
+// runJobs runs a worker's own jobs, and then what is left of the others'. It wakes the caller of Run
+// after the last job, and reports whether it ran any.
+func (p *Pool) runJobs(worker int) bool {
+	var done int32
+	for i := range p.shares {
+		s := &p.shares[(worker+i)%len(p.shares)]
+		for {
+			job, ok := s.take(i > 0)
+			if !ok {
+				break
+			}
+			p.runJob(s.job, job)
+			done++
 		}
 	}
+	if done > 0 && p.pending.Add(-done) == 0 && p.asleep.Swap(false) {
+		p.wake <- struct{}{}
+	}
+	return done > 0
 }
 
-// runJob runs one job, records its panic if any, and wakes the caller after the last job.
-func (p *Pool) runJob(job int) {
+// runJob runs one job, and records its panic if any.
+func (p *Pool) runJob(run func(int), job int) {
 	defer func() {
 		if value := recover(); value != nil {
 			p.mu.Lock()
@@ -163,9 +211,6 @@ func (p *Pool) runJob(job int) {
 			}
 			p.mu.Unlock()
 		}
-		if p.pending.Add(-1) == 0 && p.asleep.Swap(false) {
-			p.wake <- struct{}{}
-		}
 	}()
-	p.job(job)
+	run(job)
 }
