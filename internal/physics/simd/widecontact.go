@@ -25,7 +25,7 @@ type Head struct {
 	// Only the revised kernels use these.
 	slidingMass  Vector    // the lesser eigenvalue of tangentMass
 	surfaceSpeed [3]Vector // of B's surface relative to A's, along the normal and the tangents
-	totalImpulse [3]Vector // on B since [Head.Clear], in the world's axes
+	totalImpulse [3]Vector // on B since [Head.ClearTotals], in the world's axes
 }
 
 // SetSurfaceVelocity adds a velocity to that of B relative to A, as one lane sees it, until the next [Prepare].
@@ -39,8 +39,10 @@ func (h *Head) SetSurfaceVelocity(lane int, v geom.Vec3) {
 func (h *Head) Clear() {
 	h.A = [Width]int32{IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody, IdleBody}
 	h.B, h.Manifold = h.A, [Width]int32{}
-	h.totalImpulse = [3]Vector{}
 }
+
+// ClearTotals starts every lane's total impulse at zero.
+func (h *Head) ClearTotals() { h.totalImpulse = [3]Vector{} }
 
 // AddToTotal adds an impulse that no kernel has applied to a lane's total.
 func (h *Head) AddToTotal(lane int, impulse geom.Vec3) {

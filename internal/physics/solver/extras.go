@@ -57,12 +57,7 @@ type laneRef struct {
 	lane     int32 // counted over all wide contacts of its class
 }
 
-func (s *Solver) headOf(r *laneRef) *simd.Head {
-	if r.class() == 0 {
-		return &s.ones[r.lane/simd.Width].Head
-	}
-	return &s.fours[r.lane/simd.Width].Head
-}
+func (s *Solver) headOf(r *laneRef) *simd.Head { return s.head(r.class(), r.lane/simd.Width) }
 
 // beforeSubstep does the flagged contacts' work at the start of a substep.
 func (s *Solver) beforeSubstep(substep int) {
@@ -157,10 +152,3 @@ func isPoint(m *simd.Manifold, k int) bool { return m.Points[k].W < simd.NoPoint
 
 // InverseInertia returns a body's present inverse inertia, in the world's axes.
 func (s *Solver) InverseInertia(body int32) inertia.Tensor { return inverseOf(&s.Masses[body]) }
-
-func (s *Solver) addRef(r laneRef) {
-	if r.Flags&Tracked != 0 {
-		s.tracked = append(s.tracked, int32(len(s.refs)))
-	}
-	s.refs = append(s.refs, r)
-}

@@ -78,11 +78,7 @@ func (s *Solver) findIslands(used []Range, columnsOnly bool, maxSize int32) bool
 // groupSize returns how many bodies make a group. A few compound bodies have as many contacts as a crowd of simple ones.
 func (s *Solver) groupSize(used []Range) int32 {
 	const compoundContacts = 3 // for each body, at least
-	var edges int32
-	for _, r := range used {
-		edges += r.Hi - r.Lo
-	}
-	if s.options.GroupCompounds && s.dynamic < 2*groupBodies && edges >= compoundContacts*s.dynamic {
+	if s.options.GroupCompounds && s.dynamic < 2*groupBodies && countEdges(used) >= compoundContacts*s.dynamic {
 		return max(s.dynamic/4, simd.Width)
 	}
 	return groupBodies
@@ -153,7 +149,9 @@ func (s *Solver) solveGroup(job int) {
 	own.Manifolds, own.Rolling, own.Extras, own.Spinners = s.Manifolds, s.Rolling, s.Extras, p.spinners
 	own.Totals = s.Totals
 	own.Edges, own.flags = sized(own.Edges, len(p.edges)), s.flags
-	var counts colourCounts
+	own.sections = sized(own.sections, 1)
+	all := &own.sections[0]
+	all.counts = laneCounts{}
 	for k, i := range p.edges {
 		e := &own.Edges[k]
 		*e = s.Edges[i]
@@ -165,12 +163,13 @@ func (s *Solver) solveGroup(job int) {
 		case e.B >= simd.FirstBody:
 			e.B = s.indexInGroup[e.B]
 		}
-		counts[e.Colour][e.class()]++
+		all.counts.count(e)
 	}
-	next := own.allocateLanes(&counts)
+	own.allocateLanes(&all.counts, &all.next)
 	for k, i := range p.edges {
-		own.assignLane(&next, &own.Edges[k], i)
+		own.assignLane(all, &own.Edges[k], i)
 	}
+	own.addRefs(all)
 	if p.splits > 0 {
 		s.scaleImpulses(p.edges, 1/float32(int(1)<<p.splits))
 		defer s.scaleImpulses(p.edges, float32(int(1)<<p.splits))

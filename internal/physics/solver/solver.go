@@ -42,8 +42,8 @@ const (
 	RestitutionThreshold = 1
 )
 
-// bodiesPerJob is how many bodies one worker accelerates or advances at a time.
-const bodiesPerJob = 1024
+// bodiesPerJob is the least number of bodies that are worth a job to accelerate or advance.
+const bodiesPerJob = 512
 
 // Workers runs numbered jobs side by side.
 type Workers interface{ Parallel(jobs int, job func(int)) }
@@ -105,20 +105,23 @@ type Solver struct {
 	last                                                        int // 1 at the end of the tick
 	batches                                                     []batch
 	runBatch, integrateVelocities, integratePositions, runGroup func(int)
-	runRecollide                                                func(int)
+	runRecollide, runSection                                    func(int)
 }
 
 // New returns a solver for ticks of dt seconds. plain keeps it from using vector code.
 func New(dt float64, substeps int, plain bool) *Solver {
 	s := &Solver{dt: dt, substeps: substeps, substep: dt / float64(substeps), plain: plain}
 	s.spring = DefaultSpring(s.substep)
-	s.runGroup, s.runRecollide = s.solveGroup, s.recollideJob
+	s.runGroup, s.runRecollide, s.runSection = s.solveGroup, s.recollideJob, s.assignSection
 	s.makeStages()
 	s.runBatch = func(job int) {
 		b := &s.batches[job]
 		s.stages[s.last][b.oneWay].Run(s.pass, s.ones[b.ones.lo:b.ones.hi], s.fours[b.fours.lo:b.fours.hi])
 		if len(s.Rolling) > 0 {
 			s.resistRolling(b)
+		}
+		if s.pass == simd.Prepare && s.options.RevisedKernels {
+			s.clearTotals(b)
 		}
 		if s.pass == simd.Store && s.options.RevisedKernels {
 			s.storeTotals(b)
@@ -127,6 +130,9 @@ func New(dt float64, substeps int, plain bool) *Solver {
 	s.integrateVelocities = func(job int) {
 		lo, hi := bodyRange(job, int(s.dynamic))
 		if len(s.carries) > 0 {
+			if s.pass == simd.Prepare { // this is the first substep
+				simd.StartCarries(s.carries[lo:hi], s.Bodies[lo:hi], s.Forcings[lo:hi])
+			}
 			s.stages[0][0].AccelerateAndWarm(s.Bodies[lo:hi], s.carries[lo:hi])
 		} else {
 			s.stages[0][0].Accelerate(s.Bodies[lo:hi], s.Forcings[lo:hi])
@@ -184,12 +190,12 @@ func (s Spring) softness(h float64) (biasRate, massScale float64) {
 	return omega / lag, a / (1 + a)
 }
 
-func bodyRange(job, end int) (lo, hi int) {
-	lo = simd.FirstBody + job*bodiesPerJob
-	return lo, min(lo+bodiesPerJob, end)
+func bodyRange(job, end int) (lo, hi int32) {
+	bodies := span{simd.FirstBody, int32(end)}.part(int32(job), int32(bodyJobs(end)))
+	return bodies.lo, bodies.hi
 }
 
-func bodyJobs(end int) int { return (end - simd.FirstBody + bodiesPerJob - 1) / bodiesPerJob }
+func bodyJobs(end int) int { return int(evenOrOne(int32(end / bodiesPerJob))) }
 
 // ResizeBodies makes room for bodies that forces move, and after them for ones that move by themselves.
 func (s *Solver) ResizeBodies(dynamic, kinematic int) {
@@ -220,27 +226,27 @@ func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Solve runs all substeps of the tick with the manifolds in some ranges, and gives each edge its colour. joints may be nil.
 func (s *Solver) Solve(w Workers, used []Range, joints Joints) {
-	counts := s.colour(used)
+	s.colour(used)
 	grouped := joints == nil && s.dynamic >= 2*s.groupSize(used)
 	s.solved = s.solved[:0]
 	columns := s.options.SplitColumns && s.hasTallColumns(used)
 	if columns || s.flags&Overloaded != 0 || s.hasFastSpinner(joints) {
 		used = s.solveOverloaded(w, used, joints, columns)
-		counts = s.colour(used)
+		s.colour(used)
 	}
 	if grouped {
 		grouped = s.findIslands(used, false, s.dynamic/minIslands)
 	}
-	s.solveColoured(w, used, &counts, joints, grouped)
+	s.solveColoured(w, used, joints, grouped)
 	for _, solved := range s.solved {
 		s.Bodies[solved.index] = solved.body
 	}
 }
 
 // solveColoured solves edges that have their colours. If grouped is set, their islands have been found, and are all small.
-func (s *Solver) solveColoured(w Workers, used []Range, counts *colourCounts, joints Joints, grouped bool) {
+func (s *Solver) solveColoured(w Workers, used []Range, joints Joints, grouped bool) {
 	if !grouped {
-		s.assignLanes(used, *counts)
+		s.assignLanes(w)
 		s.runSubsteps(w, joints)
 		return
 	}
@@ -269,7 +275,6 @@ func (s *Solver) runSubsteps(w Workers, joints Joints) {
 	s.carries = s.carries[:0]
 	if s.options.CarryWarmStart && joints == nil && s.flags&(Impacts|Tracked) == 0 {
 		s.carries = sized(s.carries, int(s.dynamic))
-		simd.StartCarries(s.carries, s.Bodies[:s.dynamic], s.Forcings)
 	}
 	s.runUnordered(w, simd.Prepare)
 	s.strain.begin(s, joints)

@@ -5,6 +5,16 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
+// clearTotals readies a batch's lanes to sum their impulses over the tick.
+func (s *Solver) clearTotals(b *batch) {
+	for i := b.ones.lo; i < b.ones.hi; i++ {
+		s.ones[i].ClearTotals()
+	}
+	for i := b.fours.lo; i < b.fours.hi; i++ {
+		s.fours[i].ClearTotals()
+	}
+}
+
 // storeTotals copies a batch's impulses over the whole tick from its lanes to [Solver.Totals].
 func (s *Solver) storeTotals(b *batch) {
 	for i := b.ones.lo; i < b.ones.hi; i++ {

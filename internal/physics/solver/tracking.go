@@ -8,11 +8,11 @@ import (
 
 // The kernels keep a body's inertia and a contact's normal and anchors fixed for the tick. That
 // fails for a body that turns far in one. So such a body's inertia is updated after each substep,
-// and its contacts are found again. A tracked contact has an overflow colour, and so a wide contact
-// of its own, which can be stored and prepared without touching any other.
+// and its contacts are found again. Tracked contacts have colours of their own, so their wide
+// contacts can be stored and prepared without touching any other contact.
 
 // trackedPerJob is how many contacts one worker finds again at a time.
-const trackedPerJob = 64
+const trackedPerJob = 8
 
 // Recollide writes a tracked contact's manifold anew, for bodies that have moved as a and b say.
 // Its separations are the present ones. It is called for several contacts at once.
@@ -47,9 +47,9 @@ func (s *Solver) rotateSpinners() {
 // recollide finds the tracked contacts again. The manifolds of one pair are found together, so all
 // are stored before any is found, and found before any is prepared.
 func (s *Solver) recollide(w Workers) {
+	s.runTracked(simd.Store)
 	for _, i := range s.tracked {
 		r := &s.refs[i]
-		s.runAlone(simd.Store, r)
 		s.countStored(r, 1)
 		m, hit := &s.Manifolds[r.manifold], &s.Extras[r.manifold].Hit
 		if m.Outcome.X > 0 && hit.Impulse == 0 {
@@ -63,8 +63,12 @@ func (s *Solver) recollide(w Workers) {
 		r := &s.refs[i]
 		s.shiftSeparations(r, -1)
 		s.countStored(r, -1)
-		s.runAlone(simd.Prepare, r)
-		s.setSurfaceVelocity(r, -s.substep/2)
+	}
+	s.runTracked(simd.Prepare)
+	for _, i := range s.tracked {
+		if r := &s.refs[i]; r.Flags&(Conveyor|RidesA|RidesB) != 0 {
+			s.setSurfaceVelocity(r, -s.substep/2)
+		}
 	}
 }
 
@@ -75,13 +79,17 @@ func (s *Solver) recollideJob(job int) {
 	}
 }
 
-// runAlone runs a pass that changes no body on one tracked contact.
-func (s *Solver) runAlone(pass simd.Pass, r *laneRef) {
-	wide := r.lane / simd.Width
-	if r.class() == 0 {
-		s.stages[0][0].Run(pass, s.ones[wide:wide+1], nil)
-	} else {
-		s.stages[0][0].Run(pass, nil, s.fours[wide:wide+1])
+// runTracked runs a pass that changes no body on the wide contacts that hold tracked ones.
+func (s *Solver) runTracked(pass simd.Pass) {
+	for _, i := range s.tracked {
+		r := &s.refs[i]
+		switch wide := r.lane / simd.Width; {
+		case r.lane%simd.Width != 0: // the contact in the first lane stands for them all
+		case r.class() == 0:
+			s.stages[0][0].Run(pass, s.ones[wide:wide+1], nil)
+		default:
+			s.stages[0][0].Run(pass, nil, s.fours[wide:wide+1])
+		}
 	}
 }
 
