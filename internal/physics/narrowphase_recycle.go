@@ -83,7 +83,10 @@ func (p *pairTester) recycle(a, b *collider, cached []cachedManifold, old []cont
 	if b.kind != collide.KindMesh {
 		innerRadius = fastMin(innerRadius, b.innerRadius)
 	}
-	drift := moved.Len() + float64(turnA.Len()*a.outerRadius) + float64(turnB.Len()*b.outerRadius)
+	drift := moved.Len() + float64(turnA.Len()*a.outerRadius)
+	if turnB != (geom.Vec3{}) { // a plane's radius is infinite
+		drift += float64(turnB.Len() * b.outerRadius)
+	}
 	if !(drift < fastMin(maxDrift, driftPerRadius*innerRadius)) {
 		return nil, false
 	}

@@ -167,14 +167,21 @@ func TestACreepingBoxTipsAtALedgeAndStopsAtAWall(t *testing.T) {
 }
 
 func TestAStillPileDoesNotWriteItsCachedManifolds(t *testing.T) {
-	pile := benchscenes.OfTable(benchscenes.Pile(6, 4))
-	w := testscene.Build(t, systems.Builtin(), pile.Manifest(2), pile.Files...).Load(t, 1).To(120)
-	cached := w.Frame().Column("physics", "manifolds")
-	w.Hashes()
-	before := cached.Latest()
-	w.To(130)
-	if cached.Latest() != before || cached.Len() != 6*6*4 {
-		t.Errorf("it has %d rows, and was last written at %d and then at %d", cached.Len(), before, cached.Latest())
+	onBox := benchscenes.Pile(6, 4)
+	onPlane := strings.Replace(onBox, `-1,"[1000,1000,2]",box`, "0,1,plane", 1)
+	if onPlane == onBox {
+		t.Fatal("the pile's ground was not found")
+	}
+	for ground, table := range map[string]string{"box": onBox, "plane": onPlane} {
+		pile := benchscenes.OfTable(table)
+		w := testscene.Build(t, systems.Builtin(), pile.Manifest(2), pile.Files...).Load(t, 1).To(120)
+		cached := w.Frame().Column("physics", "manifolds")
+		w.Hashes()
+		before := cached.Latest()
+		w.To(130)
+		if cached.Latest() != before || cached.Len() != 6*6*4 {
+			t.Errorf("on a %s it has %d rows, and was last written at %d and then at %d", ground, cached.Len(), before, cached.Latest())
+		}
 	}
 }
 
