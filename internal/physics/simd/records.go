@@ -57,6 +57,9 @@ func (f *Forcing) Set(linearDecay, angularDecay float64, gain geom.Vec3) {
 	f.decay = Vector{v, v, v, 0, w, w, w, 0}
 }
 
+// Gain returns what each substep adds to the linear velocity.
+func (f *Forcing) Gain() geom.Vec3 { return Quad{X: f.gain[0], Y: f.gain[1], Z: f.gain[2]}.Vec() }
+
 // Halve makes it the forcing of a substep that is half as long, so that two of those do what one did.
 func (f *Forcing) Halve() {
 	for i := range f.decay {

@@ -58,8 +58,9 @@ func (s *Solver) findIslands(used []Range, columnsOnly bool, maxSize int32) bool
 		s.sizes[i] = 1
 	}
 	for _, r := range used {
-		for _, e := range s.Edges[r.Lo:r.Hi] {
-			if e.Colour >= firstOneWay || columnsOnly && (e.Points == 1 || max(s.degree(e.A), s.degree(e.B)) > 2) {
+		for i := r.Lo; i < r.Hi; i++ {
+			e := &s.Edges[i]
+			if e.Colour >= firstOneWay || columnsOnly && (e.Points == 1 || max(s.degree(e.A), s.degree(e.B)) > 2 || !s.isStacked(i)) {
 				continue
 			}
 			if a, b := s.islands.Find(e.A), s.islands.Find(e.B); a != b {

@@ -24,6 +24,7 @@ const (
 // islandLoad describes an island, at its root.
 type islandLoad struct {
 	bodies    int32
+	stacked   int32 // edges that have one body on top of the other
 	jointed   bool
 	branched  bool    // a body touches more than two others, so it is no column
 	massRatio float32 // the greatest across an Overloaded edge
@@ -36,7 +37,7 @@ func (s *Solver) splits(root int32, columns bool) int {
 	switch load := &s.loads[root]; {
 	case load.jointed || load.bodies > maxSplitIsland:
 		return 0
-	case load.massRatio > 4*HeavyLoad || load.spins || columns && !load.branched && s.isTall(root, load.bodies):
+	case load.massRatio > 4*HeavyLoad || load.spins || columns && !load.branched && s.isTall(root, min(load.stacked+1, load.bodies)):
 		return maxSplits
 	case load.massRatio > 2*HeavyLoad:
 		return 2
@@ -53,6 +54,14 @@ func (s *Solver) isTall(body, count int32) bool {
 	}
 	inverse, cubed := s.Masses[body].Diagonal, float64(count*count*count)
 	return cubed*cubed*float64(inverse.X+inverse.Y+inverse.Z) > tallColumn*tallColumn*18*float64(inverse.W)
+}
+
+// isStacked reports whether one of an edge's dynamic bodies is above the other. Fallen dominoes lie on each other, but side by side.
+func (s *Solver) isStacked(edge int32) bool {
+	const leastRise = 0.2 // the sine of the slope from one centre of mass to the other
+	apart, down := s.Manifolds[edge].Offset.Vec(), s.Forcings[s.Edges[edge].A].Gain()
+	rise := apart.Dot(down)
+	return rise*rise > leastRise*leastRise*apart.LenSq()*down.LenSq()
 }
 
 // hasTallColumns is a quick test for islands that may be tall columns. It is false if there are too many to
@@ -158,7 +167,11 @@ func (s *Solver) weighIslands(used []Range, joints Joints) {
 		load.spins = load.spins || s.spinsFast(s.Spinners[i].Body)
 	}
 	for _, r := range used {
-		for _, e := range s.Edges[r.Lo:r.Hi] {
+		for i := r.Lo; i < r.Hi; i++ {
+			e := &s.Edges[i]
+			if s.isDynamic(e.B) && s.isStacked(i) {
+				s.loads[s.islands.Find(e.A)].stacked++
+			}
 			if e.Flags&Overloaded != 0 {
 				load, a, b := &s.loads[s.islands.Find(e.A)], s.Masses[e.A].Diagonal.W, s.Masses[e.B].Diagonal.W
 				load.massRatio = max(load.massRatio, a/b, b/a)
