@@ -60,7 +60,7 @@ func (v *View) Alive(row scene.Row) bool { return v.w.core.alive.Read()[row] }
 // Active reports whether a member is inside its window, at the tick that [Phase] describes. A nil
 // member, as in a set from [Select], is always active.
 func (v *View) Active(m *scene.Member) bool {
-	return m == nil || m.Window == scene.Window{} || m.Window.Ticks(v.w.bundle.Rate).Contains(v.w.windows.at)
+	return m == nil || !m.Window.Start.IsSet() && !m.Window.End.IsSet() || m.Window.Ticks(v.w.bundle.Rate).Contains(v.w.windows.at)
 }
 
 // Paused reports whether the whole world is paused.

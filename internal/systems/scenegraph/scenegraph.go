@@ -39,13 +39,15 @@ func System() runtime.System {
 }
 
 func load(l *runtime.Loader, children *runtime.Set[link]) error {
-	order, err := parentsFirst(l.Bundle(), children)
+	order, depths, err := parentsFirst(l.Bundle(), children)
 	if err != nil {
 		return err
 	}
 	l.Prepare(func() error { return rejectInnerGLTFNodes(l, children) })
-	position, localPosition := runtime.Redirects(children, runtime.Position(), "local_position")
-	rotation, localRotation := runtime.Redirects(children, runtime.Rotation(), "local_rotation")
+	p := &propagator{children: children}
+	p.position, p.localPosition = runtime.Redirects(children, runtime.Position(), "local_position")
+	p.rotation, p.localRotation = runtime.Redirects(children, runtime.Rotation(), "local_rotation")
+	p.plan(order, depths)
 
 	var poses runtime.Watcher
 	runtime.Watch(l, &poses, runtime.Position())
@@ -54,8 +56,6 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	runtime.Watch(l, &poses, runtime.Property[geom.Quat]{Owner: name, Name: "local_rotation"})
 	upToDate := false // every child was, when propagate last returned
 
-	// propagate computes world poses from local ones. It includes children that are not alive, so that
-	// they are in the right place when they appear.
 	propagate := func(t *runtime.Tick) error { //nolint:unparam // a phase callback must return an error
 		for range poses.Written(t) {
 			upToDate = false
@@ -64,23 +64,7 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 		if upToDate {
 			return nil
 		}
-		upToDate = true
-		positions, rotations, localPositions, localRotations := t.Positions(), t.Rotations(), localPosition.All(), localRotation.All()
-		for _, i := range order {
-			if t.Tick > 0 && !t.Active(children.Member(i)) {
-				upToDate = false
-				continue
-			}
-			child, parent := children.Rows()[i].Object, children.Rows()[i].Parent
-			// Write only what changed, to avoid hashing it again. Adding zero and Canonical
-			// both turn −0 into 0, so values that compare equal have the same bits.
-			if p := positions[parent].Add(rotations[parent].Rotate(localPositions[child])).Add(geom.Vec3{}); p != positions[child] {
-				*position.At(t, child) = p
-			}
-			if q := rotations[parent].Mul(localRotations[child]).Canonical(); q != rotations[child] {
-				*rotation.At(t, child) = q
-			}
-		}
+		upToDate = p.run(t)
 		poses.Skip(t)
 		t.Count(len(order))
 		return nil
@@ -94,10 +78,10 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 }
 
 // parentsFirst returns the indices of the children in their set, sorted by depth, so that parents come
-// before their children. It rejects cycles and chains longer than maxDepth.
-func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
+// before their children, and the depth at each index. It rejects cycles and chains longer than maxDepth.
+func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) (order, depths []int, err error) {
 	const visiting = math.MaxInt // the depth of a node on the current path; 0 means not yet visited
-	depths, order := make([]int, children.Len()), make([]int, children.Len())
+	depths, order = make([]int, children.Len()), make([]int, children.Len())
 	var path []int
 	for start := range order {
 		order[start] = start
@@ -106,7 +90,7 @@ func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
 		depth := 0
 		for i, isChild := start, true; isChild; i, isChild = children.Index(children.Rows()[i].Parent) {
 			if depths[i] == visiting {
-				return nil, cycleError(b, children, path[slices.Index(path, i):])
+				return nil, nil, cycleError(b, children, path[slices.Index(path, i):])
 			}
 			depth = depths[i]
 			if depth > 0 {
@@ -120,13 +104,13 @@ func parentsFirst(b *scene.Bundle, children *runtime.Set[link]) ([]int, error) {
 			if depth > maxDepth {
 				e := children.Errorf(i, "%q has more than the limit of %d ancestors", b.Ref(children.Object(i)), maxDepth)
 				e.Code = fault.Limit
-				return nil, e.Hintf("give objects a parent nearer the root")
+				return nil, nil, e.Hintf("give objects a parent nearer the root")
 			}
 			depths[i] = depth
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(depths[a], depths[b]) })
-	return order, nil
+	return order, depths, nil
 }
 
 func cycleError(b *scene.Bundle, children *runtime.Set[link], cycle []int) error {

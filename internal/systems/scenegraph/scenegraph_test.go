@@ -93,6 +93,25 @@ func TestALongChainFollowsInOneTick(t *testing.T) {
 	w.To(1).ExpectAt("n0", 19_999, 5, 0)
 }
 
+func TestWideLevelsFollowOnAnyNumberOfWorkers(t *testing.T) {
+	const width = 700
+	table := "oid,position,rotation_deg,velocity,parent\nmover,,\"[0,0,90]\",\"[0,0,1]\",\nstill,,\"[0,0,90]\",,\n"
+	for i := range width {
+		root := []string{"still", "mover"}[i%300/299] // most batches have nothing to move
+		table += fmt.Sprintf("a%03d,\"[%[1]d,0,0]\",,,%s\nb%03[1]d,\"[0,1,0]\",,,a%03[1]d\n", i, root)
+	}
+	table += "tip,\"[0,1,0]\",,,b299\n"
+	s := testscene.Build(t, systems.Builtin(), "rate: 10\nmembers: [{id: scene, objects: t.csv}, {id: motion, motion: t.csv}, {id: graph, parents: t.csv}]", "t.csv", table)
+	for _, workers := range []int{1, 3} {
+		w := s.Load(t, workers).To(20)
+		for i := range width {
+			w.ExpectAt(fmt.Sprintf("b%03d", i), -1, float64(i), float64(2*(i%300/299)))
+		}
+		w.ExpectAt("tip", -2, 299, 2)
+		w.ExpectTurned("tip", aboutZ(math.Pi/2))
+	}
+}
+
 func TestDepthIsLimited(t *testing.T) {
 	err := testscene.Refusal(t, systems.Builtin(), oneTable, "t.csv", chain(32_770, ""))
 	testscene.ExpectMention(t, err, "t.csv:2:", "32768 ancestors")
