@@ -19,6 +19,8 @@ type activeSet struct {
 	stale          bool    // a body may have woken or fallen asleep since the last refresh
 	revision       uint64  // counts the times that refresh has rebuilt the lists
 
+	spinners []int32 // the awake bodies that [body.isSpinner] holds for in this tick, in rising order
+
 	changed          []int32 // the bodies that something other than the solver has moved, enabled or disabled in this tick
 	movingKinematics []int32 // the kinematic ones among them that have a velocity
 }

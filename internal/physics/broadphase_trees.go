@@ -89,23 +89,30 @@ func (a *aabbTrees) needsRefit(i int32) bool {
 	return !a.fat[i].Fits(&c.aabb, float32(3*aabbMargin+float64(2*ticksAhead*travel)))
 }
 
-// update refits a collider's fat AABB if it needs that.
+// update refits a collider's fat AABB if it needs that. Its tree must be refitted before the next query.
 func (a *aabbTrees) update(i int32) {
-	if a.needsRefit(i) {
-		a.refitAABB(i)
+	if !a.needsRefit(i) {
+		return
 	}
-}
-
-// refitAABB gives a collider a new fat AABB. Its tree must be refitted before the next query.
-func (a *aabbTrees) refitAABB(i int32) {
-	c, tree := &a.bodies.colliders[i], a.moving
-	if a.bodies.all[c.body].kind == static {
+	tree := a.moving
+	if a.bodies.all[a.bodies.colliders[i].body].kind == static {
 		tree = a.static
 	}
+	a.fatten(i)
+	a.setLeaf(tree, i)
+}
+
+// fatten gives a collider a new fat AABB. Jobs may call it for their own colliders. setLeaf must follow.
+func (a *aabbTrees) fatten(i int32) {
+	c := &a.bodies.colliders[i]
 	a.fat[i].SetInflated(&c.aabb, aabbMargin)
 	if c.present && c.path != (geom.Vec3{}) {
 		a.fat[i].Extend(c.path.Scale(ticksAhead).ClampLen(ticksAhead * c.outerRadius))
 	}
+}
+
+// setLeaf writes a collider's new fat AABB to its tree.
+func (a *aabbTrees) setLeaf(tree *broadphase.Tree, i int32) {
 	tree.Set(i, &a.fat[i])
 	a.refitted = append(a.refitted, i)
 }

@@ -16,6 +16,7 @@ type changeTracker struct {
 	testers  *testerPool
 
 	watcher        runtime.Watcher // tells which rows were written
+	aliveWatcher   runtime.Watcher // likewise, for the field alive alone
 	windows        []memberWindow
 	checkAll       bool                 // the next step must examine every row, written or not
 	authoredMotion map[scene.Row]motion // of the dynamic bodies for which it is not zero
@@ -53,6 +54,7 @@ func newChangeTracker(
 	runtime.Watch(l, &c.watcher, runtime.Position())
 	runtime.Watch(l, &c.watcher, runtime.Rotation())
 	runtime.Watch(l, &c.watcher, runtime.Alive())
+	runtime.Watch(l, &c.aliveWatcher, runtime.Alive())
 	kinematics := bodies.bodyRowsOf(kinematic)
 	c.teleports.declare(l, bodies)
 	c.jumps.declare(l, kinematics)
@@ -89,16 +91,22 @@ func (c *changeTracker) apply(t *runtime.Tick) {
 	if c.checkAll {
 		c.checkAll = false
 		c.watcher.Skip(t)
-		c.checkRows(t, 0, scene.Row(len(c.bodies.bodyAt)))
+		c.checkRows(t, 0, scene.Row(len(c.bodies.bodyAt)), true)
 		return
 	}
+	anySwitched := false
+	for range c.aliveWatcher.Written(t) {
+		anySwitched = true
+		break
+	}
 	for lo, hi := range c.watcher.Written(t) {
-		c.checkRows(t, lo, hi)
+		c.checkRows(t, lo, hi, anySwitched)
 	}
 }
 
-// checkRows applies the changes of presence and pose in the rows from lo to below hi.
-func (c *changeTracker) checkRows(t *runtime.Tick, lo, hi scene.Row) {
+// checkRows applies the changes of presence and pose in the rows from lo to below hi. A part has no pose
+// of its own to follow, so it needs no check unless an object may have been enabled or disabled.
+func (c *changeTracker) checkRows(t *runtime.Tick, lo, hi scene.Row, anySwitched bool) {
 	bodies := c.bodies
 	for row := lo; row < hi; row++ {
 		i := bodies.bodyAt[row]
@@ -106,6 +114,9 @@ func (c *changeTracker) checkRows(t *runtime.Tick, lo, hi scene.Row) {
 			continue
 		}
 		b := &bodies.all[i]
+		if row != b.row && !anySwitched {
+			continue
+		}
 		if bodies.presence.All()[row] == presentAtStart {
 			*bodies.presence.At(t, row) = present
 			if b.kind == kinematic {
@@ -120,7 +131,7 @@ func (c *changeTracker) checkRows(t *runtime.Tick, lo, hi scene.Row) {
 		case isPresent != wasPresent:
 			c.setPresence(t, row, isPresent)
 		case row != b.row || !isPresent || bodies.isAwake(b):
-			// A part has no pose of its own to follow, and an awake body's pose is read in every step.
+			// An awake body's pose is read in every step.
 		case poseOf(t.View, row) != bodies.settled.All()[row]:
 			c.followPose(t, i)
 		}

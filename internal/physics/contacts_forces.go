@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
@@ -20,7 +22,7 @@ type contactForces struct {
 	solver   *solver.Solver
 	field    *runtime.Column[geom.Vec3]
 
-	impulses []geom.Vec3 // of this tick, by the solver's index
+	sums []geom.Vec3 // the forces of this tick, by the solver's index
 
 	supports        []support // for each body, but only those that are not dynamic use it
 	stale           []int32   // the supports whose row of the field may be out of date
@@ -59,8 +61,8 @@ func (f *contactForces) markStale(i int32) *support {
 	return s
 }
 
-func (f *contactForces) update(t *runtime.Tick, manifolds *manifoldSet) {
-	f.sumManifolds(manifolds)
+// update writes the field. It follows sumManifolds.
+func (f *contactForces) update(t *runtime.Tick) {
 	f.sumResting()
 	f.writeAwake(t)
 	f.writeSupports(t)
@@ -71,10 +73,11 @@ func (f *contactForces) update(t *runtime.Tick, manifolds *manifoldSet) {
 	}
 }
 
+// sumManifolds sums this tick's impulses on each body. It writes no field, so a job may call it.
 func (f *contactForces) sumManifolds(manifolds *manifoldSet) {
 	end := f.active.solverEnd()
-	f.impulses = resized(f.impulses, int(end))
-	impulses, edges, totals := f.impulses, f.solver.Edges, f.solver.Totals
+	f.sums = resized(f.sums, int(end))
+	impulses, edges, totals := f.sums, f.solver.Edges, f.solver.Totals
 	clear(impulses)
 	for _, r := range manifolds.ranges {
 		for at := r.Lo; at < r.Hi; at++ {
@@ -92,6 +95,10 @@ func (f *contactForces) sumManifolds(manifolds *manifoldSet) {
 			}
 			*onB = onB.Add(impulse)
 		}
+	}
+	rate := 1 / f.bodies.dt
+	for i := range impulses {
+		f.sums[i] = rounded(impulses[i].Scale(rate))
 	}
 }
 
@@ -124,19 +131,17 @@ func (f *contactForces) sumResting() {
 
 // writeAwake asks for the awake bodies' rows only once one differs, so bodies that touch nothing cost no hashing.
 func (f *contactForces) writeAwake(t *runtime.Tick) {
-	forces, writable, rate := f.field.All(), false, 1/f.bodies.dt
-	next := f.impulses[simd.FirstBody:]
+	forces, writable := f.field.All(), false
+	next := f.sums[simd.FirstBody:]
 	for _, run := range f.active.awakeRows {
-		for row := run[0]; row < run[1]; row++ {
-			force := rounded(next[0].Scale(rate))
-			next = next[1:]
-			if !writable && force != forces[row] {
-				forces, writable = f.field.Scatter(t, f.active.awakeRows), true
-			}
-			if writable {
-				forces[row] = force
-			}
+		count := run[1] - run[0]
+		if !writable && !slices.Equal(forces[run[0]:run[1]], next[:count]) {
+			forces, writable = f.field.Scatter(t, f.active.awakeRows), true
 		}
+		if writable {
+			copy(forces[run[0]:], next[:count])
+		}
+		next = next[count:]
 	}
 }
 

@@ -1,8 +1,7 @@
 package physics
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
@@ -30,12 +29,14 @@ func rollingArm(a, b *collider) float64 {
 // warmStartRolling returns the rolling resistance with which a contact between a and b starts the tick.
 func (s *contactSet) warmStartRolling(c *contact, a, b *collider) solver.RollingResistance {
 	r := solver.RollingResistance{Arm: rollingArm(a, b)}
-	if r.Arm > 0 {
-		at, found := slices.BinarySearchFunc(s.rolling.Read(), c, func(r rollingImpulse, c *contact) int {
-			return cmp.Or(comparePairs(rowPair{r.A, r.B}, c.pair()), cmp.Compare(r.Part, int64(c.Part)))
-		})
-		if found {
-			r.Impulse = s.rolling.Read()[at].Impulse
+	if r.Arm <= 0 {
+		return r
+	}
+	rows, key := s.rolling.Read(), c.pair().key()
+	keyAt := func(i int) uint64 { return rowPair{rows[i].A, rows[i].B}.key() }
+	for at := sort.Search(len(rows), func(i int) bool { return keyAt(i) >= key }); at < len(rows) && keyAt(at) == key; at++ {
+		if rows[at].Part == int64(c.Part) {
+			r.Impulse = rows[at].Impulse
 		}
 	}
 	return r

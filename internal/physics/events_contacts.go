@@ -7,6 +7,9 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
+// eventsPerJob is how many beginnings of contacts one worker describes at a time.
+const eventsPerJob = 128
+
 // contactEvents is the [contactEventStage]. An event names the lesser of its two rows first.
 type contactEvents struct {
 	bodies *bodySet
@@ -14,24 +17,41 @@ type contactEvents struct {
 
 	begin *runtime.Event[api.Contact]
 	end   *runtime.Event[api.Parted]
+
+	// These are of the step that is running.
+	manifolds *manifoldSet
+	begun     []int32
+	described []api.Contact // for each of begun
+	job       func(int)     // describeJob, bound once so that a step allocates nothing
 }
 
 func newContactEvents(l *runtime.Loader, bodies *bodySet, s *solver.Solver) *contactEvents {
-	return &contactEvents{
+	e := &contactEvents{
 		bodies: bodies,
 		solver: s,
 		begin:  runtime.NewEvent[api.Contact](l, api.ContactBegin),
 		end:    runtime.NewEvent[api.Parted](l, api.ContactEnd),
 	}
+	e.job = e.describeJob
+	return e
 }
 
 func (e *contactEvents) emit(t *runtime.Tick, manifolds *manifoldSet, changes touchChanges) {
-	for _, at := range changes.begun {
+	e.manifolds, e.begun, e.described = manifolds, changes.begun, resized(e.described, len(changes.begun))
+	t.Parallel(jobCount(len(e.begun), eventsPerJob), e.job)
+	for k, at := range changes.begun {
 		c := &manifolds.contacts[at]
-		e.begin.Emit(t, min(c.A, c.B), max(c.A, c.B), e.describe(c, at))
+		e.begin.Emit(t, min(c.A, c.B), max(c.A, c.B), e.described[k])
 	}
 	for _, p := range changes.ended {
 		e.end.Emit(t, min(p.A, p.B), max(p.A, p.B), api.Parted{})
+	}
+}
+
+func (e *contactEvents) describeJob(job int) {
+	described := jobSlice(e.described, job, eventsPerJob)
+	for k, at := range jobSlice(e.begun, job, eventsPerJob) {
+		described[k] = e.describe(&e.manifolds.contacts[at], at)
 	}
 }
 

@@ -10,15 +10,16 @@ import (
 type integrator struct {
 	bodies   *bodySet
 	active   *activeSet
+	joints   *jointSet
 	solver   *solver.Solver
 	guard    tunnellingGuard
 	timer    sleepTimer
 	rotation rotationRule
 
-	constrained []bool         // by the solver's index, whether a contact or a joint acted on a body
-	out         writableBodies // during the parallel part
-	scratch     []guardScratch // for each job
-	job         func(int)      // integrateJob, bound once so that a step allocates nothing
+	pushed  []bool         // by the solver's index, whether a contact acted on a body
+	out     writableBodies // during the parallel part
+	scratch []guardScratch // for each job
+	job     func(int)      // integrateJob, bound once so that a step allocates nothing
 }
 
 // writableBodies is the columns that the jobs write, indexed by row.
@@ -28,14 +29,14 @@ type writableBodies struct {
 	sleep                        []sleepState
 }
 
-func newIntegrator(bodies *bodySet, active *activeSet, s *solver.Solver, guard tunnellingGuard, rotation rotationRule) *integrator {
-	in := &integrator{bodies: bodies, active: active, solver: s, guard: guard, rotation: rotation, timer: newSleepTimer(bodies.dt)}
+func newIntegrator(bodies *bodySet, active *activeSet, joints *jointSet, s *solver.Solver, guard tunnellingGuard, rotation rotationRule) *integrator {
+	in := &integrator{bodies: bodies, active: active, joints: joints, solver: s, guard: guard, rotation: rotation, timer: newSleepTimer(bodies.dt)}
 	in.job = in.integrateJob
 	return in
 }
 
-func (in *integrator) integrate(t *runtime.Tick, manifolds *manifoldSet, joints []jointGroup) {
-	in.findConstrained(manifolds, joints)
+func (in *integrator) integrate(t *runtime.Tick, manifolds *manifoldSet) {
+	in.findPushed(manifolds)
 	bodies, rows := in.bodies, in.active.awakeRows
 	in.out.positions, in.out.rotations = bodies.position.Scatter(t, rows), bodies.rotation.Scatter(t, rows)
 	in.out.velocities, in.out.spins = bodies.velocity.Scatter(t, rows), bodies.spin.Scatter(t, rows)
@@ -47,21 +48,16 @@ func (in *integrator) integrate(t *runtime.Tick, manifolds *manifoldSet, joints 
 	in.out = writableBodies{}
 }
 
-// findConstrained finds the bodies that are not in free flight.
-func (in *integrator) findConstrained(manifolds *manifoldSet, joints []jointGroup) {
-	in.constrained = resized(in.constrained, len(in.solver.Bodies))
-	constrained := in.constrained
-	clear(constrained)
+// findPushed finds the bodies that a contact has acted on.
+func (in *integrator) findPushed(manifolds *manifoldSet) {
+	in.pushed = resized(in.pushed, len(in.solver.Bodies))
+	pushed := in.pushed
+	clear(pushed)
 	for _, r := range manifolds.ranges {
 		for _, edge := range in.solver.Edges[r.Lo:r.Hi] {
 			if edge.Pushed {
-				constrained[edge.A], constrained[edge.B] = true, true
+				pushed[edge.A], pushed[edge.B] = true, true
 			}
-		}
-	}
-	for _, g := range joints {
-		for _, i := range g.bodies {
-			constrained[in.bodies.all[i].solverIndex] = true
 		}
 	}
 }
@@ -74,7 +70,7 @@ func (in *integrator) integrateJob(job int) {
 		before, velocity, spin := out.rotations[b.row], out.velocities[b.row], out.spins[b.row]
 		var rotation geom.Quat
 		moved := b.displacement
-		constrained := in.constrained[b.solverIndex]
+		constrained := in.pushed[b.solverIndex] || in.joints.held[i]
 		if constrained {
 			solved := &in.solver.Bodies[b.solverIndex]
 			velocity, spin, moved = flushTiny(solved.Velocity.Vec()), flushTiny(solved.Spin.Vec()), flushTiny(solved.Moved.Vec())

@@ -16,18 +16,26 @@ const ignoredOverlap = 0.0003
 // moveClamp is the [correctionStage] that shortens the moves which the contacts could not stop.
 // It changes no velocity, so the next tick's contacts go on from there.
 type moveClamp struct {
-	bodies *bodySet
-	active *activeSet
-	trees  *aabbTrees
-	joints *jointSet
-	solver *solver.Solver
+	bodies  *bodySet
+	active  *activeSet
+	trees   *aabbTrees
+	joints  *jointSet
+	solver  *solver.Solver
+	testers *testerPool
 
 	rebounds []rebound   // by the solver's index
 	shifts   []geom.Vec3 // likewise, how far keepOutside has moved each body
 	shifted  []int32
-	tester   pairTester
-	query    broadphase.Query
-	found    []int32
+	searches []reboundSearch // for each body that has bounced
+	job      func(int)       // searchJob, bound once so that a step allocates nothing
+}
+
+// reboundSearch is the job of finding what is in the way of one body's rebound.
+type reboundSearch struct {
+	body  *body
+	query broadphase.Query
+	found []int32
+	_     cacheLinePad
 }
 
 // rebound is a body's way from its last bounce to the end of the tick.
@@ -38,13 +46,15 @@ type rebound struct {
 	fraction float64   // of the way that is clear
 }
 
-func newMoveClamp(bodies *bodySet, active *activeSet, trees *aabbTrees, joints *jointSet, s *solver.Solver) *moveClamp {
-	return &moveClamp{bodies: bodies, active: active, trees: trees, joints: joints, solver: s}
+func newMoveClamp(bodies *bodySet, active *activeSet, trees *aabbTrees, joints *jointSet, s *solver.Solver, testers *testerPool) *moveClamp {
+	h := &moveClamp{bodies: bodies, active: active, trees: trees, joints: joints, solver: s, testers: testers}
+	h.job = h.searchJob
+	return h
 }
 
-func (h *moveClamp) correct(_ *runtime.Tick, manifolds *manifoldSet) {
+func (h *moveClamp) correct(t *runtime.Tick, manifolds *manifoldSet) {
 	if manifolds.flags&solver.Impacts != 0 {
-		h.stopRebounds(manifolds)
+		h.stopRebounds(t, manifolds)
 	}
 	// Static colliders come last, so that a kinematic one cannot crush a body through them.
 	h.shifts = resized(h.shifts, len(h.solver.Bodies))
@@ -95,7 +105,7 @@ func (h *moveClamp) keepOutside(at int32, c *contact) {
 
 // stopRebounds stops each body that has bounced at the first thing in its way. The tick's contacts
 // were found along the predicted paths, so there is none for what lies along the new ones.
-func (h *moveClamp) stopRebounds(manifolds *manifoldSet) {
+func (h *moveClamp) stopRebounds(t *runtime.Tick, manifolds *manifoldSet) {
 	s := h.solver
 	h.rebounds = resized(h.rebounds, len(s.Bodies))
 	clear(h.rebounds)
@@ -106,16 +116,29 @@ func (h *moveClamp) stopRebounds(manifolds *manifoldSet) {
 			h.rebounds[edge.B].note(hit.Time, hit.MovedB)
 		}
 	}
+	h.searches = h.searches[:0]
 	for k, i := range h.active.awake {
-		if r := &h.rebounds[simd.FirstBody+k]; r.bounced {
-			r.fraction = h.clearFraction(&h.bodies.all[i], r)
+		if h.rebounds[simd.FirstBody+k].bounced {
+			h.searches = resized(h.searches, len(h.searches)+1)
+			h.searches[len(h.searches)-1].body = &h.bodies.all[i]
 		}
 	}
-	for k := range h.active.awake {
-		if r, b := &h.rebounds[simd.FirstBody+k], &s.Bodies[simd.FirstBody+k]; r.bounced && r.fraction < 1 {
+	t.Parallel(len(h.searches), h.job)
+	for k := range h.searches {
+		at := h.searches[k].body.solverIndex
+		if r, b := &h.rebounds[at], &s.Bodies[at]; r.fraction < 1 {
 			b.Moved = simd.Narrow(r.from.Vec().Lerp(b.Moved.Vec(), r.fraction), 0)
 		}
 	}
+}
+
+func (h *moveClamp) searchJob(job int) {
+	tester := h.testers.get()
+	defer h.testers.put(tester)
+	tester.scratch.SIMD = h.bodies.simd
+	search := &h.searches[job]
+	r := &h.rebounds[search.body.solverIndex]
+	r.fraction = h.clearFraction(tester, search, r)
 }
 
 func (r *rebound) note(time float32, from simd.Quad) {
@@ -125,8 +148,9 @@ func (r *rebound) note(time float32, from simd.Quad) {
 }
 
 // clearFraction returns how much of a rebound a body can make.
-func (h *moveClamp) clearFraction(b *body, r *rebound) float64 {
-	bodies, motion, solved := h.bodies, &h.tester.motion, h.solver.Bodies[b.solverIndex]
+func (h *moveClamp) clearFraction(tester *pairTester, search *reboundSearch, r *rebound) float64 {
+	b := search.body
+	bodies, motion, solved := h.bodies, &tester.motion, h.solver.Bodies[b.solverIndex]
 	way, fraction := solved.Moved.Vec().Sub(r.from.Vec()), 1.0
 	if way.LenSq() <= speculativeMargin*speculativeMargin {
 		return 1
@@ -140,30 +164,30 @@ func (h *moveClamp) clearFraction(b *body, r *rebound) float64 {
 		motion.a.resume(bodies, c, &solved, 0)
 		bounds := c.shape.Bounds(motion.a.pose)
 		box := broadphase.NewAABB(bounds.Min.Min(bounds.Min.Add(way)), bounds.Max.Max(bounds.Max.Add(way)))
-		h.found = h.query.Overlapping(h.trees.static, &box, h.found[:0])
-		h.found = h.query.Overlapping(h.trees.moving, &box, h.found)
-		for _, j := range h.trees.keepOverlapping(h.found, &box) {
+		search.found = search.query.Overlapping(h.trees.static, &box, search.found[:0])
+		search.found = search.query.Overlapping(h.trees.moving, &box, search.found)
+		for _, j := range h.trees.keepOverlapping(search.found, &box) {
 			other := &bodies.colliders[j]
 			if other.body == c.body || !other.present || other.sensor || !c.layersMatch(other.colliderProps) || h.joints.preventsCollision(c.body, other.body) {
 				continue
 			}
-			fraction = min(fraction, h.clearOf(other, way, bodies.dt-float64(r.time)))
+			fraction = min(fraction, h.clearOf(tester, other, way, bodies.dt-float64(r.time)))
 		}
 	}
 	return fraction
 }
 
 // clearOf returns how much of its way the tester's mover a can go without running into a collider. The way takes the tick's last seconds.
-func (h *moveClamp) clearOf(other *collider, way geom.Vec3, seconds float64) float64 {
+func (h *moveClamp) clearOf(tester *pairTester, other *collider, way geom.Vec3, seconds float64) float64 {
 	end := &h.solver.Bodies[h.bodies.all[other.body].solverIndex]
 	start, otherWay := *end, end.Velocity.Vec().Scale(seconds)
 	start.Moved, start.Turned = simd.Narrow(end.Moved.Vec().Sub(otherWay), 0), simd.Narrow(end.Turned.Vec().AddScaled(end.Spin.Vec(), -seconds), 0)
-	h.tester.motion.b.resume(h.bodies, other, &start, seconds)
-	fraction := h.tester.firstHit(otherWay.Sub(way), true)
+	tester.motion.b.resume(h.bodies, other, &start, seconds)
+	fraction := tester.firstHit(otherWay.Sub(way), true)
 	if fraction == never || start == *end {
 		return fraction
 	}
 	// The other does not stop at the hit, so stay clear of where it ends too.
-	h.tester.motion.b.resume(h.bodies, other, end, 0)
-	return min(fraction, h.tester.firstHit(way.Neg(), true))
+	tester.motion.b.resume(h.bodies, other, end, 0)
+	return min(fraction, tester.firstHit(way.Neg(), true))
 }

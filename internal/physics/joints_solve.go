@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // jointedBodiesPerJob is the least number of jointed bodies that is worth a job.
@@ -62,6 +63,7 @@ type jointSolver struct {
 type groupState struct {
 	joints    *joint.Group
 	bodies    []joint.Body // is empty until the group is solved directly
+	rows      []scene.Row  // of its dynamic bodies
 	members   []int        // see [jointSolver.members]
 	keepAwake bool
 	mechanism mechanism
@@ -79,6 +81,9 @@ func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepe
 	for k := range j.groups {
 		for _, i := range j.groups[k].joints.Bodies() {
 			j.groupOf[i] = &j.groups[k]
+			if b := &bodies.all[i]; b.kind == dynamic {
+				j.groups[k].rows = append(j.groups[k].rows, b.row)
+			}
 		}
 		j.listMembers(&j.groups[k])
 	}
@@ -92,16 +97,16 @@ func (j *jointSolver) begin(t *runtime.Tick) {
 	bodies := j.bodies
 	for k := range j.groups {
 		g := &j.groups[k]
-		anyAwake, anyAsleep, anyChanged := j.survey(g.joints.Bodies())
+		awakeBesideSleeper, anyChanged := j.survey(g, g.joints.Bodies())
 		switched := g.joints.Begin(t, anyChanged)
 		if switched {
 			j.listMembers(g)
 		}
 		if len(g.members) < len(g.joints.Bodies()) {
-			anyAwake, anyAsleep, anyChanged = j.survey(g.members)
+			awakeBesideSleeper, anyChanged = j.survey(g, g.members)
 		}
 		g.keepAwake = g.joints.MustWake() || anyChanged
-		mustWakeSome := g.keepAwake || anyAwake && anyAsleep
+		mustWakeSome := g.keepAwake || awakeBesideSleeper
 		if !mustWakeSome {
 			continue
 		}
@@ -111,22 +116,28 @@ func (j *jointSolver) begin(t *runtime.Tick) {
 		}
 		for _, i := range toWake {
 			b := &bodies.all[i]
-			if g.keepAwake && b.kind == dynamic || anyAwake && bodies.isAsleep(b) {
+			if g.keepAwake && b.kind == dynamic || awakeBesideSleeper && bodies.isAsleep(b) {
 				j.sleepers.wake(t, b)
 			}
 		}
 	}
 }
 
-// survey reports whether any of some bodies is awake, is asleep, and was changed since the last step.
-func (j *jointSolver) survey(list []int) (anyAwake, anyAsleep, anyChanged bool) {
+// survey reports whether some of a group's bodies are partly awake and partly asleep, and whether any was changed since the last step.
+func (j *jointSolver) survey(g *groupState, list []int) (awakeBesideSleeper, anyChanged bool) {
+	sleep := j.bodies.sleep.All()
+	isAsleep := func(row scene.Row) bool { return sleep[row].Next != scene.NoRow }
+	if len(j.sleepers.active.changed) == 0 && !slices.ContainsFunc(g.rows, isAsleep) { // this reads far less memory
+		return false, false
+	}
+	var anyAwake, anyAsleep bool
 	for _, i := range list {
 		b := &j.bodies.all[i]
 		anyAwake = anyAwake || j.bodies.isAwake(b)
 		anyAsleep = anyAsleep || j.bodies.isAsleep(b)
 		anyChanged = anyChanged || b.changed
 	}
-	return anyAwake, anyAsleep, anyChanged
+	return anyAwake && anyAsleep, anyChanged
 }
 
 func (j *jointSolver) listMembers(g *groupState) {

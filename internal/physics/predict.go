@@ -18,13 +18,20 @@ type predictor struct {
 	solver   *solver.Solver
 	rotation rotationRule
 
-	view       *runtime.View // of the step that is running
-	needsRefit []bool        // for each awake collider; the jobs set it, as they must not write to the trees
-	job        func(int)     // predictJob, bound once so that a step allocates nothing
+	view    *runtime.View // of the step that is running
+	results []prediction  // for each job
+	job     func(int)     // predictJob, bound once so that a step allocates nothing
+}
+
+// prediction is what one job has found among its bodies.
+type prediction struct {
+	refitted []int32 // the colliders that have new fat AABBs; a job must not write those to the tree
+	spinners []int32
+	_        cacheLinePad
 }
 
 func newPredictor(bodies *bodySet, active *activeSet, trees *aabbTrees, s *solver.Solver, rotation rotationRule) *predictor {
-	p := &predictor{bodies: bodies, active: active, trees: trees, solver: s, rotation: rotation, needsRefit: make([]bool, len(bodies.colliders))}
+	p := &predictor{bodies: bodies, active: active, trees: trees, solver: s, rotation: rotation}
 	p.job = p.predictJob
 	return p
 }
@@ -33,10 +40,13 @@ func (p *predictor) predict(t *runtime.Tick) {
 	bodies, active, s := p.bodies, p.active, p.solver
 	p.view = t.View
 	s.ResizeBodies(len(active.awake), len(active.movingKinematics))
-	t.Parallel(jobCount(len(active.awake), active.bodiesPerJob()), p.job)
-	for _, c := range active.awakeColliders {
-		if p.needsRefit[c] {
-			p.trees.refitAABB(c)
+	p.results = resized(p.results, jobCount(len(active.awake), active.bodiesPerJob()))
+	t.Parallel(len(p.results), p.job)
+	active.spinners = active.spinners[:0]
+	for job := range p.results {
+		active.spinners = append(active.spinners, p.results[job].spinners...)
+		for _, c := range p.results[job].refitted {
+			p.trees.setLeaf(p.trees.moving, c)
 		}
 	}
 	for k, i := range active.movingKinematics {
@@ -55,7 +65,8 @@ func (p *predictor) predictJob(job int) {
 	positions, rotations, velocities, spins := p.view.Positions(), p.view.Rotations(), bodies.velocity.All(), bodies.spin.All()
 	// The pose and the solver's records are set field by field: to copy a struct that was just written stalls the processor.
 	var pose geom.Pose
-	size := p.active.bodiesPerJob()
+	size, result := p.active.bodiesPerJob(), &p.results[job]
+	result.refitted, result.spinners = result.refitted[:0], result.spinners[:0]
 	for k, i := range jobSlice(p.active.awake, job, size) {
 		b := &bodies.all[i]
 		b.solverIndex = int32(simd.FirstBody + job*size + k)
@@ -74,7 +85,13 @@ func (p *predictor) predictJob(job int) {
 		s.Forcings[b.solverIndex] = b.forcing
 		bodies.place(b, &pose)
 		for _, c := range b.colliders {
-			p.needsRefit[c] = p.trees.needsRefit(c)
+			if bodies.colliders[c].present && p.trees.needsRefit(c) {
+				p.trees.fatten(c)
+				result.refitted = append(result.refitted, c)
+			}
+		}
+		if b.isSpinner() {
+			result.spinners = append(result.spinners, i)
 		}
 	}
 }

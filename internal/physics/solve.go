@@ -39,7 +39,7 @@ func newTrackingSolver(bodies *bodySet, active *activeSet, contacts *contactSet,
 
 func (s *trackingSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints awakeJoints) {
 	s.manifolds = manifolds
-	s.listSpinners(t, joints.groups)
+	s.listSpinners(t)
 	if manifolds.flags&solver.Bouncy != 0 {
 		s.chooseRestitution(len(joints.groups) > 0)
 	}
@@ -47,7 +47,7 @@ func (s *trackingSolver) solve(t *runtime.Tick, manifolds *manifoldSet, joints a
 }
 
 // listSpinners lists the fast bodies that have a contact or a joint. The others fly freely, which the integrator sees to.
-func (s *trackingSolver) listSpinners(t *runtime.Tick, joints []jointGroup) {
+func (s *trackingSolver) listSpinners(t *runtime.Tick) {
 	bodies := s.bodies.all
 	s.spinners = s.spinners[:0]
 	add := func(i int32) {
@@ -55,9 +55,9 @@ func (s *trackingSolver) listSpinners(t *runtime.Tick, joints []jointGroup) {
 			s.spinners = append(s.spinners, i)
 		}
 	}
-	for _, g := range joints {
-		for _, i := range g.bodies {
-			add(int32(i))
+	for _, i := range s.active.spinners {
+		if s.joints.held[i] {
+			s.spinners = append(s.spinners, i)
 		}
 	}
 	if s.manifolds.flags&solver.Tracked != 0 {

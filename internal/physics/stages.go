@@ -69,7 +69,7 @@ type correctionStage interface {
 
 // integrateStage writes the awake bodies' new poses and velocities, and advances their sleep timers.
 type integrateStage interface {
-	integrate(t *runtime.Tick, manifolds *manifoldSet, joints []jointGroup)
+	integrate(t *runtime.Tick, manifolds *manifoldSet)
 }
 
 // sensorStage stores what is inside each sensor, and emits the events sensor_begin and sensor_end.

@@ -38,7 +38,7 @@ func (w *world) step(t *runtime.Tick) error {
 		w.sleep.resetTimers(t, touches.ended)
 
 		w.correction.correct(t, manifolds)
-		w.integrator.integrate(t, manifolds, joints.groups) // writes poses and velocities
+		w.integrator.integrate(t, manifolds) // writes poses and velocities
 		w.sensors.update(t, pairs)
 
 		anyFellAsleep := w.sleep.update(t, manifolds, joints.groups)

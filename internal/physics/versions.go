@@ -80,7 +80,7 @@ func version1() version {
 			return newRestitutionLimiter(m.bodies, m.active, m.joints, m.solver)
 		},
 		integrator: func(_ *runtime.Loader, m *model) integrateStage {
-			return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), tumbleFirst{m.bodies})
+			return newIntegrator(m.bodies, m.active, m.joints, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), tumbleFirst{m.bodies})
 		},
 		sensors: func(l *runtime.Loader, m *model) sensorStage {
 			return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).centroidPassed)
@@ -127,10 +127,10 @@ func version2() version {
 		})
 	}
 	v.correction = func(_ *runtime.Loader, m *model) correctionStage {
-		return newMoveClamp(m.bodies, m.active, m.trees, m.joints, m.solver)
+		return newMoveClamp(m.bodies, m.active, m.trees, m.joints, m.solver, m.testers)
 	}
 	v.integrator = func(_ *runtime.Loader, m *model) integrateStage {
-		return newIntegrator(m.bodies, m.active, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserveMomentum{m.bodies, m.joints})
+		return newIntegrator(m.bodies, m.active, m.joints, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserveMomentum{m.bodies, m.joints})
 	}
 	v.controls = offerControls(true)
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {

@@ -60,7 +60,7 @@ func (c *meshContact) collectCached(cache *TriangleCache, s *Scratch) bool {
 	if len(s.nearby) == 0 {
 		return true
 	}
-	isHeightField := c.loadNearby(s.nearby)
+	c.loadNearby(s.nearby)
 
 	if isPolyhedron {
 		p.placePlanes(&c.b, c.margin)
@@ -79,24 +79,33 @@ func (c *meshContact) collectCached(cache *TriangleCache, s *Scratch) bool {
 	}
 	// A vertex far behind a triangle has either sunk into the surface or reached round it. Only a
 	// height field rules out the second.
-	if isHeightField {
-		return smooth.deepest > -b.innerRadius/2
+	isShallow := smooth.deepest > -c.shallowDepth()
+	if isShallow != (smooth.deepest > -b.innerRadius/2) && c.isHeightField(s.nearby) {
+		return !isShallow
 	}
-	return smooth.deepest > -c.shallowDepth()
+	return isShallow
 }
 
-// loadNearby fills in some triangles from their indices, all at once so that their cache misses
-// overlap. It reports whether they are a height field: all smooth, and facing much the same way.
-func (c *meshContact) loadNearby(nearby []nearTriangle) (isHeightField bool) {
-	isHeightField = true
+// isHeightField reports whether some triangles are all smooth, and face much the same way.
+func (c *meshContact) isHeightField(nearby []nearTriangle) bool {
+	for i := range nearby {
+		if !c.mesh.triangles[nearby[i].index].smooth || nearby[i].up.Dot(nearby[0].up) <= 0.5 {
+			return false
+		}
+	}
+	return true
+}
+
+// loadNearby fills in some triangles from their indices, all at once so that their cache misses overlap.
+func (c *meshContact) loadNearby(nearby []nearTriangle) {
+	vertices, origin := c.mesh.vertices, c.origin
 	for i := range nearby {
 		near := &nearby[i]
 		t := &c.mesh.triangles[near.index]
-		u, v, w := c.mesh.cornersOf(t)
-		first := u.Sub(c.origin)
-		up := t.normal.Scale(withSign(1, c.center.Sub(first).Dot(t.normal)))
-		near.corners[0], near.corners[1], near.corners[2], near.up = first, v.Sub(c.origin), w.Sub(c.origin), up
-		isHeightField = isHeightField && t.smooth && up.Dot(nearby[0].up) > 0.5
+		first := vertices[t.corners[0]].Sub(origin)
+		near.corners[0] = first
+		near.corners[1] = vertices[t.corners[1]].Sub(origin)
+		near.corners[2] = vertices[t.corners[2]].Sub(origin)
+		near.up = t.normal.Scale(withSign(1, c.center.Sub(first).Dot(t.normal)))
 	}
-	return isHeightField
 }

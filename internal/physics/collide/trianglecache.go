@@ -37,7 +37,8 @@ func (c *TriangleCache) cover(m *mesh, box *broadphase.AABB, margin float32) {
 	for i := range m.query(&search) {
 		c.triangles = append(c.triangles, cachedTriangle{index: i})
 		t := &c.triangles[len(c.triangles)-1]
-		u, v, w := m.cornersOf(&m.triangles[i])
+		corners := &m.triangles[i].corners
+		u, v, w := &m.vertices[corners[0]], &m.vertices[corners[1]], &m.vertices[corners[2]]
 		t.bounds.Set(
 			vec{X: min(u.X, v.X, w.X), Y: min(u.Y, v.Y, w.Y), Z: min(u.Z, v.Z, w.Z)},
 			vec{X: min(-u.X, -v.X, -w.X), Y: min(-u.Y, -v.Y, -w.Y), Z: min(-u.Z, -v.Z, -w.Z)}.Neg())
@@ -60,7 +61,3 @@ func (c *TriangleCache) overlapping(box *broadphase.AABB, found []nearTriangle) 
 }
 
 func widen(p [3]float32) vec { return vec{X: float64(p[0]), Y: float64(p[1]), Z: float64(p[2])} }
-
-func (m *mesh) cornersOf(t *triangle) (u, v, w vec) {
-	return m.vertices[t.corners[0]], m.vertices[t.corners[1]], m.vertices[t.corners[2]]
-}

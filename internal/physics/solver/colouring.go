@@ -18,7 +18,7 @@ const (
 	pairColours   uint64 = 1<<pairOverflow - 1
 	oneWayColours uint64 = 1<<oneWayOverflow - 1<<firstOneWay
 
-	// A revised solver keeps the last colours of each half for Tracked contacts.
+	// The last colours of each half are kept for Tracked contacts, if the options allow any.
 	trackedColours uint64 = 0xff<<(pairOverflow-8) | 0xf<<(oneWayOverflow-4)
 
 	// NoColour is the colour of a contact that is new.
@@ -27,7 +27,7 @@ const (
 
 const (
 	edgesPerSection = 512 // at least, for a section to be worth a job
-	maxSections     = 16
+	mostSections    = 16
 )
 
 // Edge is an edge of the constraint graph. It says which bodies a manifold is between.
@@ -78,7 +78,7 @@ type constraintGraph struct {
 
 	usedColours []uint64 // for each body, the colours of its contacts
 	sections    []section
-	reserved    uint64 // the colours that only Tracked edges may take
+	reserved    uint64 // the colours that only Tracked edges may take; none unless the options allow those
 }
 
 // class is 0 for an edge of one point, and 1 for one of more.
@@ -111,7 +111,7 @@ func (s *Solver) markColour(e *Edge) {
 func (s *Solver) colour(used []Range) {
 	s.usedColours, s.flags = sized(s.usedColours, len(s.Bodies)), 0
 	clear(s.usedColours)
-	n := evenOrOne(min(countEdges(used)/edgesPerSection, int32(len(used)), maxSections))
+	n := evenOrOne(min(countEdges(used)/edgesPerSection, int32(len(used)), mostSections))
 	s.sections = sized(s.sections, int(n))
 	for k := range n {
 		ranges := span{0, int32(len(used))}.part(k, n)

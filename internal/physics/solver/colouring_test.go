@@ -26,8 +26,13 @@ func TestNoColourSharesADynamicBody(t *testing.T) {
 		}
 		s.Edges[i] = e
 	}
-	used := []Range{{1, 500}, {500, edges + 1}}
-	s.assignLanes(used, s.colour(used))
+	for i := 7; i < edges; i += 7 {
+		s.Edges[i].Flags, s.Edges[i].Colour = Tracked, NoColour
+	}
+	s.SetOptions(Options{Recollide: func(int32, *simd.Body, *simd.Body) {}})
+	used := []Range{{1, 500}, {500, 503}, {503, 7001}, {7001, edges + 1}}
+	s.colour(used)
+	s.assignLanes(serial{})
 
 	placed := 0
 	for _, round := range s.colourBatches {
@@ -44,6 +49,9 @@ func TestNoColourSharesADynamicBody(t *testing.T) {
 				var inLanes []int32
 				for lane := 0; lane < simd.Width && h.A[lane] != simd.IdleBody; lane++ {
 					placed++
+					if s.Edges[h.Manifold[lane]].Flags != s.Edges[h.Manifold[0]].Flags {
+						t.Fatal("a tracked contact shares a wide contact with one that is not")
+					}
 					written := []int32{h.A[lane], h.B[lane]}[:2-b.oneWay]
 					if gives := h.B[lane] != simd.FixedBody && h.B[lane] < s.dynamic; gives == (b.oneWay == 1) {
 						t.Fatalf("body %d is in the wrong half of the colours", h.B[lane])
@@ -62,7 +70,8 @@ func TestNoColourSharesADynamicBody(t *testing.T) {
 		t.Errorf("%d of %d edges have a lane", placed, edges)
 	}
 	before := slices.Clone(s.Edges)
-	s.assignLanes(used, s.colour(used))
+	s.colour(used)
+	s.assignLanes(serial{})
 	if !slices.Equal(before, s.Edges) {
 		t.Error("edges changed colour though nothing else did")
 	}

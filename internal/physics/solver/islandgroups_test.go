@@ -50,7 +50,8 @@ func manyIslands() (*Solver, []Range) {
 
 func TestIslandGroupsChangeNoBit(t *testing.T) {
 	whole, used := manyIslands()
-	whole.assignLanes(used, whole.colour(used))
+	whole.colour(used)
+	whole.assignLanes(serial{})
 	whole.runSubsteps(serial{}, nil)
 	grouped, _ := manyIslands()
 	grouped.Solve(serial{}, used, nil)

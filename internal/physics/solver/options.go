@@ -18,6 +18,9 @@ type Options struct {
 
 // SetOptions replaces the options. Call it before the first tick.
 func (s *Solver) SetOptions(options Options) {
-	s.options = options
+	s.options, s.reserved = options, 0
+	if options.Recollide != nil {
+		s.reserved = trackedColours
+	}
 	s.makeStages()
 }
