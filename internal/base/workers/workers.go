@@ -15,10 +15,11 @@ import (
 )
 
 // An idle goroutine spins spinsPerYield times between yields. After idleYields yields,
-// about a tenth of a millisecond in all, a helper exits and the caller of Run sleeps.
+// about a quarter of a millisecond in all, a helper exits and the caller of Run sleeps. That
+// outlasts the serial parts of a large tick, after which a new helper would be late.
 const (
 	spinsPerYield = 256
-	idleYields    = 400
+	idleYields    = 1000
 )
 
 // If the caller of Run waits longer than stallThreshold, and longer than twice its own
