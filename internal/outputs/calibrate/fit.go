@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -74,7 +75,7 @@ func (r *runner) conclude(s leastsq.Solution, guess []float64) *Fit {
 		fit.addConfounded(r.Parameters, group)
 	}
 	if !s.Converged {
-		fit.warn("the search was still improving when it stopped").Hintf("write the fitted values into the scene and fit again, or narrow the ranges")
+		fit.warn("the search was still improving when it stopped", "write the fitted values into the scene and fit again, or narrow the ranges")
 	}
 	if r.failure != nil {
 		cause, _, _ := strings.Cut(faultOf(r.failure.err).Error(), program.StderrHeading)
@@ -102,22 +103,25 @@ func (fit *Fit) judge(p Parameter, i int, u float64, d leastsq.Diagnosis) {
 	switch {
 	case d.NoEffect[i]:
 		fit.NoEffect = append(fit.NoEffect, p.Key)
-		fit.warn("%s has no effect on the residual, anywhere from %g to %g", p.Key, p.Low, p.High).
-			Hintf("its value is not fitted; measure something that it changes, or leave it out")
+		fit.warn(fmt.Sprintf("%s has no effect on the residual, anywhere from %g to %g", p.Key, p.Low, p.High),
+			"its value is not fitted; measure something that it changes, or leave it out")
 	case u <= nearBound || u >= 1-nearBound:
 		side, bound := "lower", p.Low
 		if u > 0.5 {
 			side, bound = "upper", p.High
 		}
 		fit.AtBound = append(fit.AtBound, p.Key)
-		fit.warn("%s ends at its %s bound, %g", p.Key, side, bound).Hintf("widen the range; if no real value lies beyond it, the model may lack something")
+		fit.warn(fmt.Sprintf("%s ends at its %s bound, %g", p.Key, side, bound),
+			"widen the range; if no real value lies beyond it, the model may lack something")
 	case slices.ContainsFunc(d.Confounded, func(group []int) bool { return slices.Contains(group, i) }):
 	case math.IsInf(standardError, 0):
-		fit.warn("%s is not determined: the values near %g fit as well", p.Key, value).Hintf("measure a motion in which it matters")
+		fit.warn(fmt.Sprintf("%s is not determined: the values near %g fit as well", p.Key, value),
+			"measure a motion in which it matters")
 	default:
 		fit.StandardErrors[p.Key] = standardError * p.scale(value)
 		if standardError > poorlyDetermined {
-			fit.warn("%s is poorly determined: %.3g ± %.2g", p.Key, value, fit.StandardErrors[p.Key]).Hintf("measure for longer, or a motion in which it matters more")
+			fit.warn(fmt.Sprintf("%s is poorly determined: %.3g ± %.2g", p.Key, value, fit.StandardErrors[p.Key]),
+				"measure for longer, or a motion in which it matters more")
 		}
 	}
 }
@@ -129,13 +133,10 @@ func (fit *Fit) addConfounded(parameters []Parameter, group []int) {
 	}
 	fit.Confounded = append(fit.Confounded, keys)
 	last := len(keys) - 1
-	fit.warn("%s and %s cannot be told apart: a change in one makes up for a change in another", strings.Join(keys[:last], ", "), keys[last]).
-		Hintf("other values fit as well; hold one of them with --set, or measure something that only one of them changes")
+	fit.warn(fmt.Sprintf("%s and %s cannot be told apart: a change in one makes up for a change in another", strings.Join(keys[:last], ", "), keys[last]),
+		"other values fit as well; hold one of them with --set, or measure something that only one of them changes")
 }
 
-// warn adds a warning, and returns it for its hint.
-func (fit *Fit) warn(format string, args ...any) *fault.Error {
-	e := fault.New(fault.Run, format, args...)
-	fit.Warnings = append(fit.Warnings, e)
-	return e
+func (fit *Fit) warn(message, hint string) {
+	fit.Warnings = append(fit.Warnings, &fault.Error{Code: fault.Run, Message: message, Hint: hint})
 }

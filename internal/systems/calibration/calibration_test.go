@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -198,7 +199,7 @@ func TestBadRows(t *testing.T) {
 
 func TestWarnsOfWhatIsLeftOut(t *testing.T) {
 	s := build(t, withLog, "time,oid,x,battery,note\n3,puck,6,,a\n1,puck,2,12,b\n2.05,puck,4,,c\n2,puck,4,,d")
-	warnings := append(s.Warnings, calibration.Warnings(s.Registry, s.Load(t, 1).World, 20)...)
+	warnings := slices.Concat(s.Warnings, calibration.Warnings(s.Registry, s.Load(t, 1).World, 20))
 	if len(warnings) != 3 {
 		t.Fatal(warnings)
 	}

@@ -133,7 +133,7 @@ func (q *quantity) match(column string) (match, bool) {
 		return match{quantity: q}, true
 	case rest == "":
 		return match{quantity: q, part: whole}, true
-	case !strings.Contains("_. ", rest[:1]) || len(rest) == 1:
+	case strings.IndexAny(rest, "_. ") != 0 || len(rest) == 1:
 		return match{}, false
 	}
 	if index, err := strconv.ParseUint(rest[1:], 10, 31); err == nil && !q.isScalar() {
