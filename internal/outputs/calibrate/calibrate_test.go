@@ -161,6 +161,11 @@ func TestSaysWhatTheLogCannotTell(t *testing.T) {
 	t.Run("correlated, but determined", func(t *testing.T) {
 		expectWarnings(t, run(t, newJob(t, slide, log, friction+"=0.05..1", "physics/crate.velocity.x=-10..10", "scene/crate.position.x=-1..1")))
 	})
+	t.Run("a plateau", func(t *testing.T) { // on a slope of 1 in 2, any friction above 0.25 holds the crate
+		onSlope := strings.NewReplacer("[4, 0, 0]", "[0, 0, 0]", "- id: physics", "- id: physics\n    params: {gravity: [4, 0, -8]}").Replace(slide)
+		fit := run(t, newJob(t, onSlope, "time,oid,x\n0.5,crate,0.001\n1,crate,-0.002\n1.5,crate,0.001", friction+"=0.05..1"))
+		expectWarnings(t, fit, "determined")
+	})
 	for bounds, want := range map[string]float64{"0.45..0.7": 0.45, "0.01..0.11": 0.11} {
 		fit := run(t, newJob(t, slide, log, friction+"="+bounds))
 		expectWarnings(t, fit, "bound")

@@ -49,8 +49,10 @@ func (g *log) bind(t target) *binding {
 		if found == nil {
 			found = matches(shared, c.Name)
 		}
-		problem := g.lacks(t, c.Name, own)
-		if found != nil {
+		var problem *fault.Error
+		if found == nil {
+			problem = g.lacks(t, c.Name, own)
+		} else {
 			problem = b.add(g, t, c, found)
 		}
 		if problem != nil {

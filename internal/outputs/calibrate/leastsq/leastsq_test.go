@@ -101,10 +101,10 @@ func TestAvoidsPointsThatFailOrEndEarly(t *testing.T) {
 	f := series(line, truth, 0.001)
 	s := minimize(t, func(p []float64) []float64 {
 		switch {
+		case p[1] < 0.6: // as the guess does
+			return []float64{0}
 		case p[0] > 0.3:
 			return nil
-		case p[1] < 0.4:
-			return []float64{0}
 		}
 		return f(p)
 	}, 2)
