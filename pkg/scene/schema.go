@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/ecs"
@@ -51,8 +52,24 @@ type columnSpec struct {
 // schema is the columns that a row struct declares, in its order.
 type schema []*columnSpec
 
+// schemas has the schema of each row struct that has been read. Every load of a world declares its
+// commands again, and a schema never changes.
+var schemas sync.Map
+
 func schemaOf[T any]() (schema, error) {
 	t := reflect.TypeFor[T]()
+	known, _ := schemas.Load(t)
+	if s, ok := known.(schema); ok {
+		return s, nil
+	}
+	s, err := readSchema(t)
+	if err == nil {
+		schemas.Store(t, s)
+	}
+	return s, err
+}
+
+func readSchema(t reflect.Type) (schema, error) {
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("%v is not a struct", t)
 	}
