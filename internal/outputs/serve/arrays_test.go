@@ -27,7 +27,7 @@ import (
 const sled = `edition: 2
 rate: 10
 members:
-  - {id: scene, objects: [{oid: sled}, {oid: a.stone, position: [0, 9, 0]}]}
+  - {id: scene, objects: [{oid: sled}, {oid: post}, {oid: a.stone, position: [0, 9, 0]}]}
   - id: physics
     params: {sleep: false, gravity: 10}
     bodies: [{oid: sled, body: dynamic, mass: 2}, {oid: a.stone, body: dynamic}]
@@ -145,6 +145,7 @@ func TestABadBinaryRequestOrLayoutChangesNothing(t *testing.T) {
 		{"arrays -8", "not a request"},
 		{`{"op": "layout", "observation": "sled.speed"}`, "there is no readout, field or joint reading"},
 		{`{"op": "layout", "observation": [` + strings.Repeat(`"goal",`, serve.MaxObservation/3) + `"goal"]}`, "more than 65536"},
+		{`{"op": "layout", "observation": "post.velocity"}`, "post has no field velocity"},
 		{`{"op": "layout", "reward": "goal"}`, "expected one number"},
 		{`{"op": "layout", "actions": ["push", "p*"]}`, "named twice"},
 		{`{"op": "layout", "ticks": 0}`, "ticks: expected"},

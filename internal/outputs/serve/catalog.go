@@ -185,6 +185,12 @@ func (c *catalog) findOne(key, name string) (*scalar, error) {
 }
 
 func (c *catalog) errNotFound(key, name string) error {
+	glob, field, _ := strings.Cut(name, ".")
+	_, err := fieldsNamed(c.frame.Schema, field, true)
+	if err == nil && c.frame.Bundle.Match(glob) != nil {
+		return fault.New(fault.Usage, "%s: %s has no field %s, though other objects have", key, glob, field).
+			Hintf("for a part, such as a link on a fixed joint, name its body; or make a readout of touching()")
+	}
 	var known []string
 	for _, s := range c.defaults() {
 		known = append(known, s.name)
