@@ -36,11 +36,13 @@ func (j *jointSolver) Mechanisms() []solver.Mechanism {
 
 func (m *mechanism) Bodies() []int32 { return m.dynamic }
 
-func (m *mechanism) BeginReactions() int { return m.group.joints.BeginReactions(m.group.bodies) }
+func (m *mechanism) BeginReactions() (length int, whole bool) {
+	return m.group.joints.BeginReactions(m.group.bodies)
+}
 
-func (m *mechanism) Reaction(body int32, velocity, spin geom.Vec3, out []float64) {
+func (m *mechanism) Reaction(body int32, linear, angular geom.Vec3, out []float64) {
 	local := slices.IndexFunc(m.group.joints.Bodies(), func(i int) bool { return m.owner.bodies.all[i].solverIndex == body })
-	m.group.joints.Reaction(local, velocity, spin, out)
+	m.group.joints.Reaction(m.group.bodies, local, linear, angular, out)
 }
 
 func (m *mechanism) Absorb() (share float64, solved bool) {

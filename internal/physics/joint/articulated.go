@@ -32,6 +32,8 @@ type articulation struct {
 	floating bool   // the root is dynamic
 	stale    bool   // the bodies have moved since the inertias were found
 	usable   bool   // at those poses
+
+	rootFactor tile // zero unless the root is floating; see [articulation.factoriseRoot]
 }
 
 // link is a body of an articulation, with the joint that it hangs by.

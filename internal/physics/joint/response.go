@@ -1,6 +1,10 @@
 package joint
 
-import "github.com/lsd/lsd/pkg/geom"
+import (
+	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
+)
 
 // These methods let the contact solver solve heavily loaded contacts together with a group. They
 // may be called after [Group.Solve] with bias, and between [Group.Relax] and [Group.EndSubstep].
@@ -14,8 +18,18 @@ func (g *Group) Responds() bool {
 }
 
 // BeginReactions readies [Group.Reaction] for the present poses and segments, and returns a reaction's length.
-func (g *Group) BeginReactions(bodies []Body) (length int) {
+//
+// Take two unit impulses with the reactions y₁ and y₂. If whole is set, y₁·y₂ is the speed that either
+// causes along the other. If not, it is what the joints take off the speed that free bodies would get.
+func (g *Group) BeginReactions(bodies []Body) (length int, whole bool) {
 	k := g.blocks[0]
+	if t := k.articulation; t != nil {
+		usable := t.update(bodies)
+		if usable {
+			t.factoriseRoot()
+			return dofs + len(t.links) - 1, true
+		}
+	}
 	if k.needsFactorising() {
 		k.assemble(bodies)
 		k.factorise()
@@ -23,14 +37,69 @@ func (g *Group) BeginReactions(bodies []Body) (length int) {
 	for i := range k.nodes {
 		length += k.nodes[i].size
 	}
-	return length
+	return length, false
 }
 
-// Reaction adds y = L⁻¹·J·Δu to out. Δu is a change of one body's velocities.
-//
-// Suppose that two unit impulses would give free bodies the changes Δu₁ and Δu₂. The joints then
-// take y₁·y₂ off the speed that either impulse causes along the other.
-func (g *Group) Reaction(body int, velocity, spin geom.Vec3, out []float64) {
+// Reaction adds to out the reaction to an impulse at one body's centre of mass.
+func (g *Group) Reaction(bodies []Body, body int, linear, angular geom.Vec3, out []float64) {
+	k, b := g.blocks[0], &bodies[body]
+	if t := k.articulation; t != nil && t.usable {
+		t.reaction(body, linear, angular, out)
+		return
+	}
+	k.reaction(body, linear.Scale(b.InvMass), b.InvInertia.Apply(angular), out)
+}
+
+// factoriseRoot finds the Cholesky factor of a floating root's inverse inertia.
+func (t *articulation) factoriseRoot() {
+	if !t.floating {
+		return
+	}
+	m := &t.links[0].inertia
+	a, l := &m.angular, &m.linear
+	f := &t.rootFactor
+	*f = tile{
+		{a.XX}, {a.XY, a.YY}, {a.XZ, a.YZ, a.ZZ},
+		{m.x.X, m.y.X, m.z.X, l.XX}, {m.x.Y, m.y.Y, m.z.Y, l.XY, l.YY}, {m.x.Z, m.y.Z, m.z.Z, l.XZ, l.YZ, l.ZZ},
+	}
+	for p := range f {
+		for q := range p {
+			if f[q][q] > 0 {
+				f[p][q] = subtractDot(f[p][q], &f[p], &f[q], q) / f[q][q]
+			} else { // rounding has swallowed that pivot
+				f[p][q] = 0
+			}
+		}
+		f[p][p] = math.Sqrt(max(subtractDot(f[p][p], &f[p], &f[p], p), 0))
+	}
+}
+
+// reaction passes an impulse from a link to the root. Each joint on the way has an entry for the part
+// that it lets through to its own motion, and the root has the first six for what is left.
+func (t *articulation) reaction(body int, linear, angular geom.Vec3, out []float64) {
+	i := len(t.links) - 1
+	for t.links[i].body != body {
+		i--
+	}
+	angular = angular.Sub(t.links[i].lever.Cross(linear))
+	for ; i > 0; i = t.links[i].parent {
+		l := &t.links[i]
+		if l.main != nil {
+			along := l.axis.angular.Dot(angular) + l.axis.linear.Dot(linear)
+			out[dofs+i-1] += float64(along * math.Sqrt(l.invPivot))
+			angular, linear = angular.AddScaled(l.coupling.angular, -along*l.invPivot), linear.AddScaled(l.coupling.linear, -along*l.invPivot)
+		}
+		angular = angular.Add(l.offset.Cross(linear))
+	}
+	for p, impulse := range (vector{angular.X, angular.Y, angular.Z, linear.X, linear.Y, linear.Z}) {
+		for q, factor := range t.rootFactor[p][:p+1] {
+			out[q] += float64(factor * impulse)
+		}
+	}
+}
+
+// reaction adds L⁻¹·J·Δu to out, for a change Δu of one body's velocities.
+func (k *block) reaction(body int, velocity, spin geom.Vec3, out []float64) {
 	speedAlong := func(j *constraint, r *constraintRow) float64 {
 		switch body {
 		case j.a.localIndex:
@@ -40,7 +109,7 @@ func (g *Group) Reaction(body int, velocity, spin geom.Vec3, out []float64) {
 		}
 		return 0
 	}
-	nodes := g.blocks[0].nodes
+	nodes := k.nodes
 	for i := range nodes {
 		n := &nodes[i]
 		n.x = vector{}

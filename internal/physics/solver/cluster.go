@@ -18,6 +18,9 @@ const (
 	clusterRounds = 6
 	// overstep is the share of a step by which it passes the point where a joint gives way, so that the joint does.
 	overstep = 1e-3
+
+	// These are the errors, in m/s or rad/s, below which a row counts as solved. That of Relax moves nothing.
+	pushTolerance, relaxTolerance = 2e-5, 1e-2
 )
 
 // cluster is some strained contacts, and the mechanisms that they touch.
@@ -31,9 +34,9 @@ type cluster struct {
 	mechanisms []Mechanism
 
 	rows      []contactRow
-	problem   denseProblem // has an unknown for each row
-	reactions []float64    // for each row, those of all mechanisms
-	starts    []int        // where each mechanism's starts among those of a row
+	problem   denseProblem   // has an unknown for each row
+	reactions []float64      // for each row, those of all mechanisms
+	spans     []reactionSpan // for each mechanism
 }
 
 type strainedContact struct {
@@ -48,6 +51,7 @@ type contactRow struct {
 	linear            geom.Vec3
 	angular, response [2]geom.Vec3 // response is I⁻¹·angular
 	impulse           *float64     // in the contact's lane
+	inReaction        [2]bool      // the body's whole response is in its mechanism's reactions
 
 	// Its equation is speed + bias + compliance·impulse = 0.
 	bias, compliance float64
@@ -87,6 +91,10 @@ func (c *cluster) solve() {
 		c.addRows(&c.contacts[i])
 	}
 	c.problem.resize(len(c.rows))
+	c.problem.tolerance = pushTolerance
+	if c.owner.relaxing {
+		c.problem.tolerance = relaxTolerance
+	}
 	for range clusterRounds {
 		c.measure()
 		if c.problem.isSolved() {
@@ -176,53 +184,6 @@ func (c *cluster) measure() {
 		c.problem.impulses[i] = *r.impulse
 		c.problem.errors[i] = r.project(a.Velocity, a.Spin, b.Velocity, b.Spin) + r.bias + float64(r.compliance**r.impulse)
 	}
-}
-
-// assemble fills the problem's matrix. Each diagonal entry gets the compliance, also where the
-// equation has none. That only shortens the step, and keeps the matrix positive definite.
-func (c *cluster) assemble() {
-	s, size := c.owner.solver, 0
-	c.starts = c.starts[:0]
-	for _, m := range c.mechanisms {
-		c.starts = append(c.starts, size)
-		size += m.BeginReactions()
-	}
-	c.reactions = sized(c.reactions, size*len(c.rows))
-	clear(c.reactions)
-	for k, m := range c.mechanisms {
-		for i := range c.rows {
-			r := &c.rows[i]
-			for side, body := range r.bodies {
-				if c.mechanismOf(body) == m {
-					sign := sideSign[side]
-					m.Reaction(body, r.linear.Scale(sign*float64(s.Masses[body].Diagonal.W)), r.response[side].Scale(sign), c.reactions[i*size+c.starts[k]:])
-				}
-			}
-		}
-	}
-	for i := range c.rows {
-		own := c.reactions[i*size:][:size]
-		for j := range i + 1 {
-			response := c.freeCoupling(&c.rows[i], &c.rows[j]) - dot(own, c.reactions[j*size:])
-			if i == j {
-				response = max(response, 0) + float64(c.owner.compliance*c.rows[i].freeResponse)
-			}
-			c.problem.row(i)[j], c.problem.row(j)[i] = response, response
-		}
-	}
-}
-
-// freeCoupling returns the change of speed along one row for a unit impulse along another, if the bodies had no joints.
-func (c *cluster) freeCoupling(m, n *contactRow) (sum float64) {
-	for side, body := range m.bodies {
-		for other := range n.bodies {
-			if body == n.bodies[other] {
-				invMass := float64(c.owner.solver.Masses[body].Diagonal.W)
-				sum += float64(sideSign[side] * sideSign[other] * (float64(invMass*m.linear.Dot(n.linear)) + m.angular[side].Dot(n.response[other])))
-			}
-		}
-	}
-	return sum
 }
 
 // step applies the problem's solution as far as it is valid, solves the mechanisms, and reports whether one has switched.

@@ -3,8 +3,6 @@ package solver
 import "math"
 
 const (
-	// solvedSpeed is the error, in m/s or rad/s, below which a row counts as solved.
-	solvedSpeed = 2e-5
 	// onBound is the share of its bound above which friction counts as sliding.
 	onBound = 0.9999
 
@@ -22,6 +20,8 @@ type denseProblem struct {
 	impulses []float64
 	errors   []float64 // of the rows' equations, as speeds
 	matrix   []float64 // the change of each error for each unit impulse; symmetric and positive definite
+
+	tolerance float64 // the error below which a row counts as solved
 
 	free           []int // the rows that are not on a bound
 	factor, change []float64
@@ -71,13 +71,13 @@ func (d *denseProblem) isSolved() bool {
 		impulse, slip := d.impulses[from:to], d.errors[from:to]
 		size := length(impulse)
 		slides := size >= onBound*bound && dot(impulse, slip) <= -onBound*size*length(slip)
-		return size*onBound <= bound && (slides || length(slip) < solvedSpeed)
+		return size*onBound <= bound && (slides || length(slip) < d.tolerance)
 	}
 	for k := range d.patches {
 		p := &d.patches[k]
 		for i := p.first; i < p.tangent(); i++ {
 			most := p.most[i-p.first]
-			if d.impulses[i] > most || d.errors[i] < -solvedSpeed && d.impulses[i] < most || d.errors[i] > solvedSpeed && d.impulses[i] > 0 {
+			if d.impulses[i] > most || d.errors[i] < -d.tolerance && d.impulses[i] < most || d.errors[i] > d.tolerance && d.impulses[i] > 0 {
 				return false
 			}
 		}

@@ -30,11 +30,12 @@ const (
 type Mechanism interface {
 	// Bodies returns its dynamic bodies.
 	Bodies() []int32
-	// BeginReactions readies Reaction for the joints as they are now, and returns a reaction's length.
-	BeginReactions() int
-	// Reaction adds to out the joints' reaction to a change of a body's velocities. The dot product of the
-	// reactions to two unit impulses is what the joints take off the speed that either causes along the other.
-	Reaction(body int32, velocity, spin geom.Vec3, out []float64)
+	// BeginReactions readies Reaction for the joints as they are now, and returns a reaction's length. If whole
+	// is set, the dot product of the reactions to two unit impulses is the speed that either causes along the
+	// other. If not, it is what the joints take off the speed that free bodies would get.
+	BeginReactions() (length int, whole bool)
+	// Reaction adds to out the reaction to an impulse at a body's centre of mass.
+	Reaction(body int32, linear, angular geom.Vec3, out []float64)
 	// Absorb solves the joints again, as if no motor, limit or friction could give way or take hold. If one
 	// would, solved is false and Settle must follow. share is how much of the change they bear until one gives way.
 	Absorb() (share float64, solved bool)
