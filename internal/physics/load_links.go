@@ -145,7 +145,7 @@ func (ld *bodyLoader) linkMass(b *body, r *bodyRow, shapes []placedShape) massEl
 	if r.CentreOfMass.Set {
 		link.centre = pose.Apply(r.CentreOfMass.Value)
 	}
-	if r.Moments.Set && link.mass > 0 {
+	if r.Moments.Set {
 		tensor := r.tensor()
 		link.inertia = tensor.Turned(pose.Rotation)
 	}

@@ -53,6 +53,9 @@ func (x *expander) putMass(r row, l *link, hasShapes bool) {
 		if l.Inertial.Position != (geom.Vec3{}) { // for a mass that an override gives it
 			r.vector("center_of_mass", l.Inertial.Position)
 		}
+		if !l.static && !x.InertiaFromShapes && !l.tensor().hasZeroMoment() { // it counts even with no mass, as in MuJoCo
+			x.putInertia(r, l, false)
+		}
 	case hasShapes:
 		x.warnOnce("no mass", x.robot.Errorf(l.Line, "link %q moves and has no mass, so it gets that of its collision shapes at 1000 kg/m³", l.Name).
 			Hintf("give it an <inertial> with a mass above 0"))
@@ -71,6 +74,12 @@ func (x *expander) putMass(r row, l *link, hasShapes bool) {
 // tensor is an inertia tensor, by its rows.
 type tensor [3]geom.Vec3
 
+// tensor returns a link's inertia in its inertial frame.
+func (l *link) tensor() tensor {
+	i := l.Inertia
+	return tensor{{X: i[0], Y: i[3], Z: i[4]}, {X: i[3], Y: i[1], Z: i[5]}, {X: i[4], Y: i[5], Z: i[2]}}
+}
+
 func (t tensor) apply(v geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: t[0].Dot(v), Y: t[1].Dot(v), Z: t[2].Dot(v)}
 }
@@ -85,8 +94,7 @@ func (t tensor) hasZeroMoment() bool {
 
 // putInertia fills in a link's inertia, in the link's axes, unless it is a placeholder. Physics refuses one that no body can have.
 func (x *expander) putInertia(r row, l *link, hasShapes bool) {
-	i := l.Inertia
-	t := tensor{{X: i[0], Y: i[3], Z: i[4]}, {X: i[3], Y: i[1], Z: i[5]}, {X: i[4], Y: i[5], Z: i[2]}}
+	t := l.tensor()
 	const hint = "give it its real <inertia>, or take each link's from its collision shapes with the parameter inertia: shapes"
 	switch {
 	case hasShapes && x.InertiaFromShapes:
