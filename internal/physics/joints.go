@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -13,11 +14,17 @@ type jointSet struct {
 	jointed []bool         // for each body, whether it has a joint, active or not
 	groupOf []*joint.Group // for each body that has a joint; meaningless unless it is dynamic
 	held    []bool         // for each body, whether it is dynamic and its group counts it in this tick; see [jointSolver.members]
+
+	// inverseInertia has, for each awake body with a joint, the inverse inertia that the solver uses in this tick.
+	inverseInertia []inertia.Tensor
 }
 
 func loadJoints(l *runtime.Loader, port joint.Port, bodies *bodySet) *jointSet {
 	j := &jointSet{set: joint.Load(l, port, jointBodies{bodies}), jointed: make([]bool, len(bodies.all)), held: make([]bool, len(bodies.all))}
 	j.groupOf = make([]*joint.Group, len(bodies.all))
+	if len(j.set.Groups()) > 0 {
+		j.inverseInertia = make([]inertia.Tensor, len(bodies.all))
+	}
 	for _, g := range j.set.Groups() {
 		for _, i := range g.Bodies() {
 			j.jointed[i], j.groupOf[i] = true, g

@@ -3,6 +3,7 @@ package physics
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
@@ -30,15 +31,18 @@ type jointGroup struct {
 // each direct [joint.Group] out of that solver, solves the group, and copies the velocities back.
 // The iterative groups are solved in place.
 type jointSolver struct {
-	bodies   *bodySet
-	set      *joint.Set
-	held     []bool // that of the jointSet
-	sleepers *sleeperSet
-	solver   *solver.Solver
-	substep  float64 // in seconds
+	bodies         *bodySet
+	set            *joint.Set
+	held           []bool           // that of the jointSet
+	inverseInertia []inertia.Tensor // likewise
+	sleepers       *sleeperSet
+	solver         *solver.Solver
+	substep        float64 // in seconds
 
 	// members appends to a list the bodies that count as a group's in this tick. Any other is solved, sleeps and wakes as a free body.
 	members func(g *joint.Group, list []int) []int
+	// precess adds a substep's gyroscopic term to a direct group's bodies, unless they have had it for the whole tick.
+	precess func(g *groupState, h float64)
 
 	groups      []groupState
 	groupOf     []*groupState // for each body; meaningless unless it is dynamic
@@ -69,10 +73,12 @@ type groupState struct {
 	mechanism mechanism
 }
 
-func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver, members func(*joint.Group, []int) []int) *jointSolver {
+func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver,
+	members func(*joint.Group, []int) []int, precess func(*groupState, float64),
+) *jointSolver {
 	j := &jointSolver{
 		bodies: bodies, set: joints.set, held: joints.held, sleepers: sleepers, solver: s, members: members,
-		substep: bodies.dt / float64(l.Bundle().Substeps),
+		inverseInertia: joints.inverseInertia, precess: precess, substep: bodies.dt / float64(l.Bundle().Substeps),
 	}
 	for _, g := range j.set.Groups() {
 		j.groups = append(j.groups, groupState{joints: g})
@@ -283,6 +289,7 @@ func (j *jointSolver) runJob(job int) {
 		case simd.Store:
 			g.joints.Finish(g.bodies)
 		case simd.Warm:
+			j.precess(g, j.substep)
 			g.joints.WarmStart(g.bodies)
 			j.writeVelocities(g)
 		case simd.Relax:
@@ -317,7 +324,7 @@ func (j *jointSolver) readBodies(g *groupState) {
 		from := &solved[b.solverIndex]
 		switch j.pass {
 		case simd.Prepare:
-			*to = j.initialBody(b)
+			j.setInitialBody(to, i)
 		case simd.Relax: // the bodies have just been moved
 			to.Moved, to.Turned = from.Moved.Vec(), geom.Identity().Integrate(from.Turned.Vec(), 1)
 			if len(j.solver.Spinners) > 0 && b.isSpinner() { // its inertia has turned with it
@@ -348,19 +355,20 @@ func (j *jointSolver) writeVelocities(g *groupState) {
 	}
 }
 
-// initialBody returns a body's pose and mass at the start of the tick.
-func (j *jointSolver) initialBody(b *body) joint.Body {
-	start := joint.Body{Center: b.centre, Rotation: j.view.Rotations()[b.row], Turned: geom.Identity()}
+// setInitialBody sets start to the i-th body's pose and mass at the start of the tick.
+func (j *jointSolver) setInitialBody(start *joint.Body, i int) {
+	b := &j.bodies.all[i]
+	*start = joint.Body{}
+	start.Center, start.Rotation, start.Turned = b.centre, j.view.Rotations()[b.row], geom.Identity()
 	switch {
 	case j.bodies.isAwake(b):
-		start.InvMass, start.InvInertia = b.inverseMass, b.inverseInertiaAt(start.Rotation)
+		start.InvMass, start.InvInertia = b.inverseMass, j.inverseInertia[i]
 	case b.solverIndex != simd.FixedBody: // a moving kinematic body's row already has the pose of the tick's end
 		start.Rotation = start.Rotation.Integrate(b.turn, -1)
 	case !b.present:
 		pose := poseOf(j.view, b.row)
 		start.Center = b.centreAt(&pose)
 	}
-	return start
 }
 
 // locate tells the iterative solver where a body is at the start of the tick.
@@ -371,6 +379,7 @@ func (j *jointSolver) locate(i int, to *joint.Location) {
 		to.Center, to.Rotation = b.centre, j.view.Rotations()[b.row]
 		return
 	}
-	start := j.initialBody(b)
+	var start joint.Body
+	j.setInitialBody(&start, i)
 	to.Center, to.Rotation = start.Center, start.Rotation
 }

@@ -14,6 +14,7 @@ const collidersPerJob = 128
 type predictor struct {
 	bodies   *bodySet
 	active   *activeSet
+	joints   *jointSet
 	trees    *aabbTrees
 	solver   *solver.Solver
 	rotation rotationRule
@@ -30,8 +31,8 @@ type prediction struct {
 	_        cacheLinePad
 }
 
-func newPredictor(bodies *bodySet, active *activeSet, trees *aabbTrees, s *solver.Solver, rotation rotationRule) *predictor {
-	p := &predictor{bodies: bodies, active: active, trees: trees, solver: s, rotation: rotation}
+func newPredictor(bodies *bodySet, active *activeSet, joints *jointSet, trees *aabbTrees, s *solver.Solver, rotation rotationRule) *predictor {
+	p := &predictor{bodies: bodies, active: active, joints: joints, trees: trees, solver: s, rotation: rotation}
 	p.job = p.predictJob
 	return p
 }
@@ -74,10 +75,14 @@ func (p *predictor) predictJob(job int) {
 		velocity, spin := velocities[b.row], spins[b.row]
 		b.displacement = velocity.Scale(b.linearDamping.time).AddScaled(b.gravity, b.linearDamping.halfTimeSq)
 		b.turn = spin.Scale(bodies.dt)
+		inverse := b.inverseInertia
 		if b.anisotropic {
-			spin = p.rotation.solverSpin(i, attitude{pose.Rotation, spin})
+			start := p.rotation.forSolver(i, attitude{pose.Rotation, spin})
+			spin, inverse = start.spin, b.inverseInertia.Turned(start.rotation)
 		}
-		inverse := b.inverseInertiaAt(pose.Rotation)
+		if p.joints.jointed[i] {
+			p.joints.inverseInertia[i] = inverse
+		}
 		out, mass := &s.Bodies[b.solverIndex], &s.Masses[b.solverIndex]
 		out.Velocity, out.Spin, out.Moved, out.Turned = simd.Narrow(velocity, 0), simd.Narrow(spin, 0), simd.Quad{}, simd.Quad{}
 		mass.Diagonal = simd.Quad{X: float32(inverse.XX), Y: float32(inverse.YY), Z: float32(inverse.ZZ), W: float32(b.inverseMass)}

@@ -56,10 +56,10 @@ func version1() version {
 			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
 		},
 		joints: func(l *runtime.Loader, m *model) jointStage {
-			return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver, (*joint.Group).AppendBodies)
+			return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver, (*joint.Group).AppendBodies, func(*groupState, float64) {})
 		},
 		predictor: func(_ *runtime.Loader, m *model) predictStage {
-			return newPredictor(m.bodies, m.active, m.trees, m.solver, tumbleFirst{m.bodies})
+			return newPredictor(m.bodies, m.active, m.joints, m.trees, m.solver, tumbleFirst{m.bodies})
 		},
 		broadPhase: func(_ *runtime.Loader, m *model) broadPhaseStage {
 			return newPairFinder(m.bodies, m.active, m.trees, m.joints)
@@ -116,10 +116,10 @@ func version2() version {
 	}
 	v.jointPort = joint.PortV2()
 	v.joints = func(l *runtime.Loader, m *model) jointStage {
-		return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver, (*joint.Group).AppendHeldBodies)
+		return newJointSolver(l, m.bodies, m.joints, m.sleepers, m.solver, (*joint.Group).AppendHeldBodies, conserveMomentum{m.bodies, m.joints}.precessGroup)
 	}
 	v.predictor = func(_ *runtime.Loader, m *model) predictStage {
-		return newPredictor(m.bodies, m.active, m.trees, m.solver, conserveMomentum{m.bodies, m.joints})
+		return newPredictor(m.bodies, m.active, m.joints, m.trees, m.solver, conserveMomentum{m.bodies, m.joints})
 	}
 	v.solver = func(_ *runtime.Loader, m *model) solverStage {
 		return newTrackingSolver(m.bodies, m.active, m.contacts, m.joints, m.solver, m.testers, solver.Options{
