@@ -24,7 +24,7 @@ func TestUntypedActionsTakeTheirKindFromOtherDeclarations(t *testing.T) {
 	}})
 	ok(t, w.Step(state.Input{Samples: []state.Sample{{Action: "fire", Value: 3}, {Action: "steer", Value: 3}}}))
 	got := fmt.Sprint(w.Schema().Actions, kinds, fire.State(nil).Pressed, heard.State(nil).Value, unheard.State(nil).Value)
-	if want := "[{0 fire button 0 0} {0 steer axis 0 0}] [axis ] true 3 0"; got != want {
+	if want := "[{0 fire button 0 0 0} {0 steer axis 0 0 0}] [axis ] true 3 0"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

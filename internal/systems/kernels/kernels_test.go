@@ -77,7 +77,7 @@ func TestAChildIsSetInLocalSpace(t *testing.T) {
 func TestAnActionTakesTheKindThatOthersGiveIt(t *testing.T) {
 	w := play(t, `kernels: [{objects: a, set: position, to: '[action("fire"), action("reset"), seat(1).move_x]', when: not released("fire")}]`,
 		`{id: player, actors: [{oid: b}]}`)
-	if got, want := fmt.Sprint(w.Schema().Actions), "[{0 fire button 0 0} {0 move_x axis 0 0} {0 move_y axis 0 0} {0 reset button 0 0} {1 move_x axis 0 0}]"; got != want {
+	if got, want := fmt.Sprint(w.Schema().Actions), "[{0 fire button 0 0 0} {0 move_x axis 0 0 0} {0 move_y axis 0 0 0} {0 reset button 0 0 0} {1 move_x axis 0 0 0}]"; got != want {
 		t.Errorf("the actions are %s, want %s", got, want)
 	}
 }
