@@ -20,6 +20,7 @@ type constraint struct {
 	tickImpulse   [dofs]float64 // the impulses of the tick so far
 
 	// Version 1 has none of these.
+	sparseHinge   bool // it is a hinge, and uses the shortcuts of hinge.go
 	ball          *drivenBall
 	gear          *gearing    // set if the constraint is no joint, but ties a follower to its leader
 	mimicry       *constraint // the one that ties this joint to its leader
@@ -69,6 +70,10 @@ func axesOf(q geom.Quat) basis {
 // updateJacobian computes the joint's position, its Jacobian rows and their position errors from
 // the bodies' current poses.
 func (j *constraint) updateJacobian(a, b *Body) {
+	if j.sparseHinge {
+		j.updateHingeJacobian(a, b)
+		return
+	}
 	qa, qb := a.rotation(), b.rotation()
 	j.a.lever, j.b.lever = qa.Rotate(j.a.anchor), qb.Rotate(j.b.anchor)
 	offset := a.Center.Sub(b.Center).Add(a.Moved.Sub(b.Moved)).Add(j.a.lever.Sub(j.b.lever))
@@ -85,9 +90,7 @@ func (j *constraint) updateJacobian(a, b *Body) {
 	case hinge:
 		axis := relative.Rotate(geom.Vec3{Z: 1})
 		angularError = geom.Vec3{X: -axis.Y, Y: axis.X}
-		angle := float64(2 * geom.Atan2(relative.Z, relative.W))
-		turnCount := math.Round((j.reading.Position - angle) / (2 * math.Pi))
-		j.reading.Position = angle + float64(turnCount*(2*math.Pi))
+		j.setAngle(relative)
 	case slider:
 		// The rail rotates with b, so the impulse acts on b where a's anchor is now.
 		linearAxes, leverB = angularAxes, leverB.Add(offset)

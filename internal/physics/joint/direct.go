@@ -92,7 +92,10 @@ func (g *Group) SolvesInOnePass() bool { return g.solvesInOnePass }
 func (g *Group) Prepare(bodies []Body, h float64) {
 	g.h, g.substeps = h, 0
 	// A body whose rotation is locked makes rows redundant, just as a loop does.
-	g.redundant = g.loops > 0 || slices.ContainsFunc(bodies, func(b Body) bool { return b.InvMass > 0 && b.InvInertia == inertia.Tensor{} })
+	g.redundant = g.loops > 0
+	for i := range bodies {
+		g.redundant = g.redundant || bodies[i].InvMass > 0 && bodies[i].InvInertia == inertia.Tensor{}
+	}
 	readings, states := g.set.readings.Read(), g.set.states.Read()
 	for _, j := range g.constraints {
 		j.breakingForce = 0
@@ -144,6 +147,10 @@ func (g *Group) WarmStart(bodies []Body) {
 			continue
 		}
 		a, b := j.bodies(bodies)
+		if j.sparseHinge {
+			j.warmStartHinge(a, b)
+			continue
+		}
 		for i := range j.rows {
 			if r := &j.rows[i]; r.impulse != 0 {
 				r.applyImpulse(a, b, r.impulse)

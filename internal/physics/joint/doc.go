@@ -25,6 +25,7 @@
 //
 //	reweighting.go  takes the active set's place in a large group
 //	articulated.go  takes the factorisation's place in a tree of hinges and sliders
+//	hinge.go        skips the zeros in a hinge's rows
 //	hub.go          keeps a body with many joints cheap
 //	friction.go     puts a step in a curve
 //	ball.go         gives a ball joint three curves

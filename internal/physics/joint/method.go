@@ -49,6 +49,9 @@ func (g *Group) useLinearTimeSolver() {
 	g.welds = g.splitHubs()
 	g.useDirectSolver()
 	g.allowReweighting()
+	for _, j := range g.constraints {
+		j.sparseHinge = j.Kind == hinge
+	}
 	g.solvesInOnePass, g.followsArcs = len(g.blocks) == 1, true
 	if g.solvesInOnePass {
 		g.blocks[0].articulation = newArticulation(g)
