@@ -10,6 +10,8 @@ const (
 	// substep, because the pass itself changes the spins that its arcs were predicted from.
 	wideArc        = 0.1
 	arcRefinements = 2
+	// That suits a crank or a linkage. In a longer chain that whips, each repetition can make the error greater.
+	mostRefinedJoints = 4
 	// Beyond wildArc radians that repetition diverges, so the group predicts nothing.
 	wildArc = 1.3
 
@@ -52,6 +54,9 @@ func (g *Group) arcSpeed(spin, lever geom.Vec3) geom.Vec3 {
 
 // refineArcs follows a pass with bias.
 func (g *Group) refineArcs(bodies []Body) {
+	if len(g.joints) > mostRefinedJoints {
+		return
+	}
 	for i := 0; i < arcRefinements && g.widestArcSq > wideArc*wideArc; i++ {
 		g.predictArcs(bodies)
 		g.solvePass(bodies, true)
