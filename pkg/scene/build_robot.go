@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/internal/formats/urdf"
 	"github.com/lsd/lsd/internal/formats/urdf/expand"
@@ -183,7 +184,7 @@ func (b *builder) refuseMovedLinks(o *memberDecl) error {
 				continue
 			}
 			glob, _, _, ok := set.addresses(ObjectsPort().schema.find(name))
-			if ok && slices.ContainsFunc(o.robot.model.Links, func(l *urdf.Link) bool { return matchGlob(glob, l.Name) }) {
+			if ok && slices.ContainsFunc(o.robot.model.Links, func(l *urdf.Link) bool { return wildcard.Match(glob, l.Name) }) {
 				return fault.New(fault.Usage, "the %s of a link follows from the URDF file and the joints", name).At(set.place()).
 					Hintf("place the robot with %s.position and %[1]s.rotation, and pose it with %[1]s.start.JOINT", o.ID)
 			}

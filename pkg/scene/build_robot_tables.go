@@ -3,6 +3,7 @@ package scene
 import (
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -79,6 +80,6 @@ func (o *memberDecl) robotMatcher(dr *tableBuilder, matches func(glob string, ro
 	}
 	names := dr.column(column).Texts
 	return func(glob string, row int32) bool {
-		return matches(glob, row) || names != nil && matchGlob(glob, strings.TrimPrefix(names[row], o.ID+"/"))
+		return matches(glob, row) || names != nil && wildcard.Match(glob, strings.TrimPrefix(names[row], o.ID+"/"))
 	}
 }

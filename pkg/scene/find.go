@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -80,5 +81,5 @@ func (b *Bundle) Match(glob string) []Row {
 func (b *Bundle) matches(glob string, row Row) bool {
 	m := b.MemberOf(row)
 	oid := m.oids.Text(int(row - m.first))
-	return matchGlob(glob, oid) || strings.Contains(glob, "/") && matchGlob(glob, m.ID+"/"+oid)
+	return wildcard.Match(glob, oid) || strings.Contains(glob, "/") && wildcard.Match(glob, m.ID+"/"+oid)
 }

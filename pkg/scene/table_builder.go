@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -310,13 +311,13 @@ func (dr *tableBuilder) globMatcher(b *Bundle) func(glob string, row int32) bool
 						return b.matches(glob, object)
 					}
 				}
-				return matchGlob(glob, col.Texts[row])
+				return wildcard.Match(glob, col.Texts[row])
 			}
 		case c.Type == TypeObject && col.Ints != nil:
 			return func(glob string, row int32) bool { return b.matches(glob, Row(col.Ints[row])) }
 		case col.Texts != nil:
-			return func(glob string, row int32) bool { return matchGlob(glob, col.Texts[row]) }
+			return func(glob string, row int32) bool { return wildcard.Match(glob, col.Texts[row]) }
 		}
 	}
-	return func(glob string, _ int32) bool { return matchGlob(glob, "") }
+	return func(glob string, _ int32) bool { return wildcard.Match(glob, "") }
 }

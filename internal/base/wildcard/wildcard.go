@@ -1,11 +1,12 @@
-package scene
+// Package wildcard matches names against the globs that users write, as in --set and in a layout.
+package wildcard
 
 import "unicode/utf8"
 
-// matchGlob reports whether name matches a glob of * (any text) and ? (one character).
+// Match reports whether name matches a glob of * (any text) and ? (one character).
 // Unlike path.Match, it treats slashes and brackets as ordinary characters, since oids may
 // contain them.
-func matchGlob(glob, name string) bool {
+func Match(glob, name string) bool {
 	g, n := 0, 0
 	starG, starN := -1, 0 // where to backtrack to, so that the last star matches more
 	for n < len(name) {
