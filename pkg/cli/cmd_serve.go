@@ -38,14 +38,11 @@ one binary request after layout. The end of the input closes the traces.`,
 				return err
 			}
 			config.Bundle, config.Length = project.Bundle, project.Length
-			config.Build = func(sets []string) (*scene.Bundle, error) {
+			config.Warnings, config.Strict = project.Warnings, a.strict
+			config.Build = func(sets []string) (*scene.Project, error) {
 				flags := f.sceneFlags
 				flags.sets = sets
-				rebuilt, err := a.build(cmd, flags, args)
-				if err != nil {
-					return nil, err
-				}
-				return rebuilt.Bundle, nil
+				return a.build(cmd, flags, args)
 			}
 			if f.example == "" {
 				config.Header.Settings.Scene = replay.ScenePath(f.output, project.Path)

@@ -57,21 +57,23 @@ func arrays(values ...float64) string {
 	return fmt.Sprintf("arrays %d\n%s", len(data), data)
 }
 
+func builderOf(manifest string) func(sets []string) (*scene.Project, error) {
+	return func(sets []string) (*scene.Project, error) {
+		files := fstest.MapFS{"scene.yaml": {Data: []byte(manifest)}}
+		return scene.Build("scene.yaml", scene.Options{Roles: systems.Builtin().Roles(), FS: files, Sets: sets})
+	}
+}
+
 // serveSled serves requests, of which none is a JSON array, and returns the replies.
 func serveSled(t testing.TB, config serve.Config, requests ...string) (replies []arraysReply, traces []string) {
 	t.Helper()
 	config.Registry, config.Envs = systems.Builtin(), max(config.Envs, 1)
-	config.Build = func(sets []string) (*scene.Bundle, error) {
-		files := fstest.MapFS{"scene.yaml": {Data: []byte(sled)}}
-		project, err := scene.Build("scene.yaml", scene.Options{Roles: config.Registry.Roles(), FS: files, Sets: sets})
-		if err != nil {
-			return nil, err
-		}
-		return project.Bundle, nil
+	if config.Build == nil {
+		config.Build = builderOf(sled)
 	}
-	var err error
-	config.Bundle, err = config.Build(nil)
+	project, err := config.Build(nil)
 	check(t, err)
+	config.Bundle = project.Bundle
 	s, err := serve.Open(t.Context(), config)
 	check(t, err)
 	var out bytes.Buffer
@@ -146,6 +148,11 @@ func TestABadBinaryRequestOrLayoutChangesNothing(t *testing.T) {
 		{`{"op": "layout", "observation": "sled.speed"}`, "there is no readout, field or joint reading"},
 		{`{"op": "layout", "observation": [` + strings.Repeat(`"goal",`, serve.MaxObservation/3) + `"goal"]}`, "more than 65536"},
 		{`{"op": "layout", "observation": "post.velocity"}`, "post has no field velocity"},
+		{`{"op": "layout", "actions": "` + strings.Repeat("?", 3_500_000) + `"}`, "longer than 4096 bytes"},
+		{`{"op": "layout", "reward": "` + strings.Repeat(".", serve.MaxNameBytes+1) + `"}`, "longer than 4096 bytes"},
+		{`{"op": "layout", "reward": "` + strings.Repeat("*.", serve.MaxNameBytes/2) + `"}`, "there is no readout"},
+		{`{"op": "reset", "set": {"rate": 20}}`, "from 0.1 s to 0.05 s"},
+		{`{"op": "reset", "set": {"physics/rail.motor": "speed"}}`, "the kind of motor that push drives"},
 		{`{"op": "layout", "reward": "goal"}`, "expected one number"},
 		{`{"op": "layout", "actions": ["push", "p*"]}`, "named twice"},
 		{`{"op": "layout", "ticks": 0}`, "ticks: expected"},
@@ -213,5 +220,37 @@ func TestAWorldIsDrawnWithItsOwnOverrides(t *testing.T) {
 	depth := func(i int) []byte { return replies[i].Images["depth"].Data }
 	if depth(2) == nil || bytes.Equal(depth(0), depth(2)) || !bytes.Equal(depth(0), depth(3)) {
 		t.Error("only the world that was reset should look different")
+	}
+}
+
+func TestAResetWithOnlyAnotherSeedBuildsNothing(t *testing.T) {
+	builds := 0
+	counting := serve.Config{Build: func(sets []string) (*scene.Project, error) {
+		builds++
+		return builderOf(sled)(sets)
+	}}
+	reset := func(seed int, more string) string {
+		return fmt.Sprintf(`{"op": "reset", "seed": %d, "set": ["physics/sled.mass=3"%s]}`, seed, more)
+	}
+	replies, _ := serveSled(t, counting, reset(1, ""), reset(2, ""), reset(1, ""), reset(3, `, "dice.SEED=2"`), reset(1, ""))
+	expect(t, "the builds: at the start, for the mass, and for the seed in set", builds, 3)
+	expect(t, "seed 2, copied and built", replies[1].State, replies[3].State)
+	expect(t, "seed 1, copied and built", []string{replies[2].State, replies[4].State}, []string{replies[0].State, replies[0].State})
+	if replies[0].State == replies[1].State {
+		t.Error("the seed changes nothing")
+	}
+}
+
+func TestAPartsMissingFieldIsPointedToItsBody(t *testing.T) {
+	const leg = `edition: 2
+members:
+  - {id: scene, objects: [{oid: shin}, {oid: ankle}, {oid: left.toe}]}
+  - {bodies: [{oid: shin, body: dynamic}]}
+  - {parents: [{oid: ankle, parent: shin}, {oid: left.toe, parent: ankle}]}`
+	for name, want := range map[string]string{"left.toe.velocity": "shin.velocity;", "*.toe.contact_force.z": "shin.contact_force.z;"} {
+		replies, _ := serveSled(t, serve.Config{Build: builderOf(leg)}, `{"op": "layout", "observation": "`+name+`"}`)
+		if e := replies[0].Error; e == nil || !strings.Contains(e.Message, "left.toe has no field") || !strings.Contains(e.Hint, want) {
+			t.Errorf("%s: got %+v, want a hint of %s", name, e, want)
+		}
 	}
 }

@@ -2,11 +2,11 @@ package serve
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/internal/systems/ui"
 	"github.com/lsd/lsd/pkg/ecs"
@@ -52,12 +52,6 @@ func newCatalog(frame *state.Frame) (*catalog, error) {
 		c.readouts = append(c.readouts, scalar{name: p.Name, field: p.Field, offset: p.Offset, kind: ecs.Layout{{Kind: ecs.Float64}}})
 	}
 	return c, err
-}
-
-// matcher returns the test for a glob, in which * is any text and ? one character.
-func matcher(glob string) func(name string) bool {
-	pattern := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(glob, "?")))
-	return regexp.MustCompile("(?s)^" + pattern + "$").MatchString
 }
 
 // parts returns the parts of one row of a field, each named base or base.PART.
@@ -146,9 +140,8 @@ func (c *catalog) find(name string) (found []scalar) {
 
 // ofJoints returns one reading of each joint that matches. A fixed joint matches only its exact name.
 func (c *catalog) ofJoints(glob, reading string) (found []scalar) {
-	matches := matcher(glob)
 	for _, j := range c.joints {
-		if j.Name == glob || matches(j.Name) && !j.IsFixed() {
+		if j.Name == glob || wildcard.Match(glob, j.Name) && !j.IsFixed() {
 			found = append(found, named(c.readings(j), j.Name+"."+reading)...)
 		}
 	}
@@ -182,28 +175,6 @@ func (c *catalog) findOne(key, name string) (*scalar, error) {
 		return nil, c.errNotFound(key, name)
 	}
 	return nil, nil
-}
-
-func (c *catalog) errNotFound(key, name string) error {
-	glob, field, _ := strings.Cut(name, ".")
-	_, err := fieldsNamed(c.frame.Schema, field, true)
-	if err == nil && c.frame.Bundle.Match(glob) != nil {
-		return fault.New(fault.Usage, "%s: %s has no field %s, though other objects have", key, glob, field).
-			Hintf("for a part, such as a link on a fixed joint, name its body; or make a readout of touching()")
-	}
-	var known []string
-	for _, s := range c.defaults() {
-		known = append(known, s.name)
-		if last := strings.LastIndex(s.name, "."); last >= 0 {
-			known = append(known, s.name[:last])
-		}
-	}
-	e := fault.New(fault.Usage, "%s: there is no readout, field or joint reading %q", key, name).
-		Hintf("write OBJECT.FIELD or JOINT.READING, as in ball.position.z or elbow.speed; to use an expression, make it a readout")
-	if near, ok := fault.Nearest(name, distinct(known)); ok {
-		return e.Hintf("did you mean %q?", near)
-	}
-	return e
 }
 
 // defaults returns the observation of a layout that names none: the position and speed of each joint, the

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -44,7 +45,9 @@ type layout struct {
 	Steps       int64          `json:"steps"` // that the scene's length takes
 
 	keys               layoutKeys
-	ticks              int64 // in a control step
+	rate               scene.Rate
+	ticks              int64    // in a control step
+	motors             []string // for each action, the kind of motor that it drives, if any
 	observation        []scalar
 	reward, terminated *scalar // nil where there is none
 }
@@ -83,13 +86,21 @@ func (s *Session) setLayout(from *env, r *request, rep *reply) error {
 }
 
 func newLayout(w *runtime.World, keys layoutKeys, ticks int64) (*layout, error) {
+	for _, name := range slices.Concat(keys.Actions, keys.Observation, names{keys.Reward, keys.Terminated}) {
+		if len(name) > MaxNameBytes {
+			return nil, fault.New(fault.Limit, "the name %.20q… is longer than %d bytes", name, MaxNameBytes).Hintf("give a list, with one name or glob in each text")
+		}
+	}
 	c, err := newCatalog(w.Frame())
 	if err != nil {
 		return nil, err
 	}
-	l := &layout{keys: keys, ticks: ticks, Observation: []string{}}
+	l := &layout{keys: keys, rate: w.Bundle().Rate, ticks: ticks, Observation: []string{}}
 	var errs [4]error
 	l.Actions, errs[0] = chooseActions(c, keys.Actions)
+	for _, a := range l.Actions {
+		l.motors = append(l.motors, c.motorOf(a))
+	}
 	l.reward, errs[1] = c.findOne(rewardName, keys.Reward)
 	l.terminated, errs[2] = c.findOne(terminatedName, keys.Terminated)
 	if l.reward != nil {
@@ -117,7 +128,8 @@ func errLongObservation() error {
 }
 
 // rebind returns the layout for a world. In another variant, the same values may be at other places,
-// but they must all be there, since the arrays of all worlds have one shape. A nil layout stays nil.
+// but they must all be there, since the arrays of all worlds have one shape. They must also mean
+// the same, since the client is told of the layout only once. A nil layout stays nil.
 func (l *layout) rebind(w *runtime.World, otherVariant bool) (*layout, error) {
 	if l == nil || !otherVariant {
 		return l, nil
@@ -130,6 +142,15 @@ func (l *layout) rebind(w *runtime.World, otherVariant bool) (*layout, error) {
 	if !slices.Equal(next.Observation, l.Observation) || !slices.EqualFunc(next.Actions, l.Actions, same) {
 		return nil, fault.New(fault.Usage, "the overrides change which actions or observations there are").
 			Hintf("name each of them in the layout, or give those overrides to all worlds at the start")
+	}
+	const hint = "give that override to all worlds at the start"
+	if next.rate != l.rate {
+		return nil, fault.New(fault.Usage, "the overrides change the length of a tick from %g s to %g s, and the layout has one dt", l.rate.Seconds(1), next.rate.Seconds(1)).Hintf(hint)
+	}
+	for i, a := range l.Actions {
+		if next.motors[i] != l.motors[i] {
+			return nil, fault.New(fault.Usage, "the overrides change the kind of motor that %s drives, and so the action's unit", a.Name).Hintf(hint)
+		}
 	}
 	return next, nil
 }
@@ -146,9 +167,9 @@ func chooseActions(c *catalog, globs names) ([]state.Action, error) {
 		}
 	}
 	for _, glob := range globs {
-		before, matches := len(chosen), matcher(glob)
+		before := len(chosen)
 		for _, a := range all {
-			if !matches(a.Name) && !matches(strconv.Itoa(a.Seat)+"/"+a.Name) {
+			if !wildcard.Match(glob, a.Name) && !wildcard.Match(glob, strconv.Itoa(a.Seat)+"/"+a.Name) {
 				continue
 			}
 			if slices.Contains(chosen, a) {
@@ -185,4 +206,14 @@ func (c *catalog) rangeOf(a state.Action) (low, high float64) {
 		}
 	}
 	return -1, 1
+}
+
+// motorOf returns the kind of motor that an action drives, or "" for none.
+func (c *catalog) motorOf(a state.Action) string {
+	for _, j := range c.joints {
+		if j.Action == a.Name && j.Seat == a.Seat {
+			return j.Motor.Value
+		}
+	}
+	return ""
 }

@@ -19,6 +19,7 @@ type reply struct {
 	Capture     int64                  `json:"capture,omitempty"`
 	Closed      bool                   `json:"closed,omitempty"`
 	Refused     []string               `json:"refused,omitempty"`
+	Warnings    []string               `json:"warnings,omitempty"`
 	Events      []event                `json:"events,omitzero"`
 	Readouts    map[string]state.Value `json:"readouts,omitzero"`
 	Check       *report.Check          `json:"check,omitempty"`

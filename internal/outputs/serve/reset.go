@@ -16,14 +16,13 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// seedName is the parameter that a reset's seed sets, and the label under which a trace stores it.
-const seedName = "seed"
-
 // variant is the scene as built with some overrides. Worlds share the session's first one until a
 // reset gives them overrides of their own.
 type variant struct {
 	bundle *scene.Bundle
 	sets   []string
+	// warnings are those of its build that the first variant does not have.
+	warnings []*fault.Error
 	// renderer is created by the first render request.
 	renderer func() (*render.Renderer, error)
 }
@@ -77,29 +76,20 @@ func (o *overrides) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+func keyOf(set string) string {
+	key, _, _ := strings.Cut(set, "=")
+	return strings.TrimSpace(key)
+}
+
 // withOverrides returns sets followed by more. It drops an override whose key comes again, so that
 // the list does not grow from one episode to the next.
 func withOverrides(sets []string, more ...string) []string {
-	keyOf := func(set string) string {
-		key, _, _ := strings.Cut(set, "=")
-		return strings.TrimSpace(key)
-	}
 	sets = slices.Clone(sets)
 	for _, set := range more {
 		sets = slices.DeleteFunc(sets, func(old string) bool { return keyOf(old) == keyOf(set) })
 		sets = append(sets, set)
 	}
 	return sets
-}
-
-// seededMembers returns the ids of the members that have a parameter named seed.
-func seededMembers(b *scene.Bundle) (ids []string) {
-	for _, m := range b.Members {
-		if m.Params.Column(seedName) != nil {
-			ids = append(ids, m.ID)
-		}
-	}
-	return ids
 }
 
 // reset serves the op reset. With overrides or a seed, it ends the run and starts another from tick
@@ -116,23 +106,48 @@ func (e *env) reset(r *request, rep *reply) error {
 		}
 	}
 	sets = withOverrides(sets, r.Set...)
-	next := e.variant
-	if !slices.Equal(sets, next.sets) {
-		bundle, err := e.session.config.Build(sets)
-		if err != nil {
-			return err
-		}
-		shareFiles(bundle, e.session.base.bundle)
-		next = newVariant(bundle, sets, 1, e.workers())
+	next, err := e.variantFor(r, sets)
+	if err != nil {
+		return err
 	}
 	if err := e.restart(next, seed); err != nil {
 		return err
 	}
 	rep.Failure = e.world.Failure()
+	for _, w := range next.warnings {
+		rep.Warnings = append(rep.Warnings, strings.TrimSuffix(w.Error()+"; "+w.Hint, "; "))
+	}
 	if e.recorder != nil {
 		rep.Trace = e.tracePath(len(e.traces))
 	}
 	return nil
+}
+
+// variantFor returns the variant for a reset, whose overrides come to sets. It builds the scene only if it must.
+func (e *env) variantFor(r *request, sets []string) (*variant, error) {
+	s, old := e.session, e.variant
+	if slices.Equal(sets, old.sets) {
+		return old, nil
+	}
+	if s.changesOnlySeeds(r, old, sets) {
+		bundle, err := withSeed(old.bundle, s.seeded, *r.Seed)
+		next := newVariant(bundle, sets, 1, e.workers())
+		next.warnings = old.warnings
+		return next, err
+	}
+	project, err := s.config.Build(sets)
+	if err != nil {
+		return nil, err
+	}
+	shareFiles(project.Bundle, s.base.bundle)
+	next := newVariant(project.Bundle, sets, 1, e.workers())
+	next.warnings = slices.DeleteFunc(project.Warnings, func(w *fault.Error) bool {
+		return slices.ContainsFunc(s.config.Warnings, func(known *fault.Error) bool { return known.Error() == w.Error() })
+	})
+	if s.config.Strict && len(next.warnings) > 0 {
+		return nil, (&fault.List{Faults: next.warnings}).Err()
+	}
+	return next, nil
 }
 
 // restart ends the run and starts one of a variant. If the variant cannot be played, nothing changes.

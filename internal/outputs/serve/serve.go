@@ -30,6 +30,7 @@ const (
 	MaxEnvs         = 4096                            // each holds a world, and with a trace an open file
 	MaxRequestBytes = 16 << 20                        // a line with a step for each of MaxEnvs takes under a megabyte
 	MaxObservation  = 1 << 16                         // numbers for each world in a binary reply, which is in memory whole
+	MaxNameBytes    = 4096                            // of a name or a glob in a layout; the time to find one grows with the square of its length
 	MaxCaptureBytes = 4 << 30                         // of all the captures that have not been released
 	MaxReplyPixels  = render.MaxSide * render.MaxSide // of all the images in the reply to one line, which is in memory whole
 )
@@ -39,7 +40,10 @@ type Config struct {
 	Bundle *scene.Bundle
 	// Build builds the scene again, with these overrides in place of Header.Settings.Sets. Several
 	// goroutines may call it at once.
-	Build    func(sets []string) (*scene.Bundle, error)
+	Build func(sets []string) (*scene.Project, error)
+	// Warnings are those of Bundle's build. A reset tells only of others, and with Strict is refused for them.
+	Warnings []*fault.Error
+	Strict   bool
 	Length   scene.Moment // the manifest's
 	Registry runtime.Registry
 	Envs     int
