@@ -122,13 +122,49 @@ def test_a_saved_episode_replays_and_gates(project: Project, sled: str) -> None:
             envs.step([[0], [1]])
         envs.save_trace("golden/kept.lsdt", 1)
         project.edit(sled, "max_force: 1", "max_force: 0.5")
+        kept = Path("golden/kept.lsdt").read_bytes()
         with pytest.raises(lsdsim.Error, match="files have changed"):
-            envs.save_trace("other.lsdt", 1)
+            envs.save_trace("golden/kept.lsdt", 1)
+        assert (os.listdir("golden"), Path("golden/kept.lsdt").read_bytes()) == (["kept.lsdt"], kept)
+        with pytest.raises(lsdsim.Error, match="is not a trace"):
+            envs.save_trace(sled, 1)
     assert float(project.export("golden/kept.lsdt", "--table", "joints")[-1]["speed"]) == pytest.approx(0.3 / mass)
     project.lsd("replay", "golden/kept.lsdt")
     assert project.divergence()["cause"] == "scene_changed"
     project.edit(sled, "max_force: 0.5", "max_force: 1")
     project.lsd("gate")
+
+
+def test_an_endless_episode_stops_being_kept(sled: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("lsdsim.gym._episode.MAX_KEPT_BYTES", 500)
+    with Env(sled, max_steps=math.inf) as env:
+        env.reset()
+        for _ in range(4):
+            env.step([0])
+        with pytest.raises(lsdsim.Error, match="longer than the 3 steps"):
+            env.save_trace("long.lsdt")
+        env.reset()
+        for _ in range(3):
+            env.step([0])
+        env.save_trace("short.lsdt")
+    assert [path.name for path in Path().glob("*.lsdt")] == ["short.lsdt"]
+
+
+def test_a_drawn_value_that_is_clamped_warns_once(project: Project) -> None:
+    with VectorEnv(example="robot", num_envs=3, randomize={"arm.start.elbow": (8, 9)}) as envs:
+        with pytest.warns(UserWarning, match="elbow") as caught:
+            envs.reset(seed=1)
+        assert len(caught) == 1
+        envs.reset()  # a warning would be an error here
+
+
+def test_randomize_draws_each_part_of_a_vector(sled: str) -> None:
+    key = "scene/sled.position"
+    with VectorEnv(sled, 8, observation="sled.position", randomize={key: ([0, 2, 5], [1, 3, 5])}) as envs:
+        positions, infos = envs.reset(seed=1)
+    assert positions == pytest.approx(infos["set"][key])
+    assert (np.floor(positions) == [0, 2, 5]).all()
+    assert len(np.unique(positions[:, :2] % 1)) == 16
 
 
 def test_trace_records_every_episode(project: Project, sled: str) -> None:
@@ -170,6 +206,9 @@ def test_a_program_is_an_environment_too(project: Project) -> None:
         ({"actions": {"push": (1, 0)}}, "low below high"),
         ({"set": {"physics/sled.mas": 1}}, 'did you mean "mass"'),
         ({"randomize": {MASS: 1}}, r"expected \(low, high\)"),
+        ({"randomize": {MASS: ([0, 0], [1, 1, 1])}}, r"expected \(low, high\)"),
+        ({"randomize": {MASS: ([0, 2], [1, 1])}}, r"expected \(low, high\)"),
+        ({"randomize": {MASS: ("a", "b")}}, r"expected \(low, high\)"),
         ({"ticks": 0}, "ticks: expected"),
         ({"render_mode": "human"}, "rgb_array"),
     ],
@@ -252,5 +291,7 @@ def test_the_manual_trains_on_a_robot(project: Project) -> None:
 
 def test_the_demonstration_learns_to_balance(project: Project) -> None:
     project.copy_example("gym")
-    assert "in 64 of 64 new episodes" in project.python("train.py").stdout
+    output = project.python("train.py").stdout
+    assert "in 64 of 64 new episodes" in output
+    assert 1 < output.count("generation") <= 10  # as the manual says
     assert project.lsd("gate", "balanced.lsdt")["traces"][0]["checked"] >= 500

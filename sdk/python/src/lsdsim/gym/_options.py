@@ -9,13 +9,15 @@ from numbers import Integral, Real
 from typing import Any, TypedDict
 
 import numpy as np
+import numpy.typing as npt
 
 from lsdsim._errors import Error
 from lsdsim._objects import Path
 
 Overrides = Mapping[str, object]
 Range = tuple[float, float]
-Randomizer = Mapping[str, Range | Callable[[np.random.Generator], object]] | Callable[[np.random.Generator], Overrides]
+Bounds = tuple[npt.ArrayLike, npt.ArrayLike]  # each a number or a vector
+Randomizer = Mapping[str, Bounds | Callable[[np.random.Generator], object]] | Callable[[np.random.Generator], Overrides]
 
 
 class Keywords(TypedDict, total=False):
@@ -67,7 +69,7 @@ class Options:
                     raise Error(f"actions: expected (low, high) for {name!r}, with low below high, and found {bounds!r}")
         if isinstance(self.randomize, Mapping):
             for key, source in self.randomize.items():
-                if not callable(source) and not _is_range(source):
+                if not callable(source) and not _is_bounds(source):
                     raise Error(f"randomize: expected (low, high) or a function of a generator for {key!r}, and found {source!r}")
         elif self.randomize is not None and not callable(self.randomize):
             raise Error(f'randomize: expected a dict such as {{"physics/crate.mass": (1, 2)}}, and found {self.randomize!r}')
@@ -78,8 +80,7 @@ class Options:
         if self.workers is not None:
             arguments.append(f"--workers={self.workers}")
         if self.trace is not None:
-            is_folder = os.path.isdir(self.trace) or not os.path.basename(self.trace)
-            arguments += ["-o", os.path.abspath(os.path.join(self.trace, "episode.lsdt") if is_folder else self.trace)]
+            arguments += ["-o", trace_file(self.trace)]
         return arguments + ([f"--example={self.example}"] if self.scene is None else ["--", os.fspath(self.scene)])
 
     def layout_request(self) -> dict[str, Any]:
@@ -94,7 +95,13 @@ class Options:
         if callable(self.randomize):
             return check_overrides(self.randomize(generator))
         sources = self.randomize or {}
-        return {key: source(generator) if callable(source) else generator.uniform(*source) for key, source in sources.items()}
+        return {key: source(generator) if callable(source) else _uniform(generator, source) for key, source in sources.items()}
+
+
+def trace_file(path: Path) -> str:
+    """Return the absolute name of the trace for a path, which may be that of a folder."""
+    is_folder = os.path.isdir(path) or not os.path.basename(path)
+    return os.path.abspath(os.path.join(path, "episode.lsdt") if is_folder else path)
 
 
 def check_count(name: str, value: object) -> None:
@@ -106,6 +113,21 @@ def _is_range(value: object) -> bool:
     if not isinstance(value, tuple | list | np.ndarray) or len(value) != 2:
         return False
     return all(isinstance(x, Real) and math.isfinite(x) for x in value) and bool(value[0] <= value[1])
+
+
+def _is_bounds(value: object) -> bool:
+    """Return whether a value is (low, high), where either may be a vector."""
+    if not isinstance(value, tuple | list | np.ndarray) or len(value) != 2:
+        return False
+    try:
+        low, high = np.broadcast_arrays(*value)
+    except ValueError:  # the vectors differ in length
+        return False
+    return low.ndim <= 1 and low.size > 0 and all(_is_range(part) for part in zip(low.flat, high.flat, strict=True))
+
+
+def _uniform(generator: np.random.Generator, bounds: Bounds) -> object:
+    return generator.uniform(np.asarray(bounds[0], float), np.asarray(bounds[1], float))
 
 
 def check_overrides(overrides: object) -> Overrides:

@@ -1,9 +1,10 @@
 """The worlds of one server and their episodes: all that Env and VectorEnv have in common."""
 
 import base64
-import contextlib
 import dataclasses
 import os
+import re
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy.typing as npt
 
 from lsdsim._errors import Error
 from lsdsim._objects import Path
+from lsdsim.gym._episode import Episode, most_kept_steps
 from lsdsim.gym._options import Options, Overrides, check_overrides, override_texts
 from lsdsim.gym._server import Floats, Json, Server, problem_of
 
@@ -28,16 +30,6 @@ _UNBOUNDED = float(np.finfo(np.float32).max)  # Gymnasium's checker warns of an 
 # The columns of a request and of a reply.
 _STEP, _ACTIONS = 0, slice(1, None)
 _STATUS, _REWARD, _OBSERVATION = 0, 1, slice(2, None)
-
-
-@dataclasses.dataclass
-class Episode:
-    """All that it takes to play an episode again."""
-
-    seed: int
-    overrides: list[str]
-    requests: list[Floats] = dataclasses.field(default_factory=list)  # of all worlds, one for each step
-    last_reply: Floats | None = None  # likewise
 
 
 @dataclasses.dataclass
@@ -70,6 +62,8 @@ class Worlds:
         self._overrides: list[dict[str, object]] = [{} for _ in range(count)]
         self._episodes: list[Episode | None] = [None] * count
         self._earlier: list[Episode | None] = [None] * count  # the last one before it that took a step
+        self._most_kept_steps = most_kept_steps(count, len(self.action_names))
+        self._warned: set[str] = set()
 
     def _declare(self, layout: Json) -> None:
         actions, options = layout["actions"], self._options
@@ -98,20 +92,31 @@ class Worlds:
             seed = int(generator.integers(_DRAWN_SEED_LIMIT)) if seed is None else seed % _SEED_LIMIT
             fresh = {**self._options.draw(generator), **overrides}
             merged = {key: value for key, value in self._overrides[world].items() if key not in fresh} | fresh
-            episodes[world], infos[world] = Episode(seed, override_texts(merged)), {"seed": seed, "set": merged}
+            episodes[world] = Episode(world, seed, override_texts(merged), self._most_kept_steps)
+            infos[world] = {"seed": seed, "set": merged}
         requests = [{"op": "reset", "env": world, "seed": e.seed, "set": e.overrides} for world, e in episodes.items()]
-        problems = []
+        problems, cautions = [], []
         for (world, episode), reply in zip(episodes.items(), self._server.ask_all(requests), strict=True):
             if "tick" in reply:  # lsd has taken the overrides, even if a check then fails
                 self._begin(world, episode, infos[world]["set"])
                 self.running[world], self.terminated[world] = reply["ok"], not reply["ok"]
+            cautions += reply.get("warnings", [])
             if "trace" in reply:
                 infos[world]["trace"] = reply["trace"]
             if not reply["ok"]:
                 problems.append(problem_of(reply))
         if problems:
             raise Error(f"the reset failed: {problems[0]}")
+        for text in cautions:
+            self._warn_once(text)
         return infos
+
+    def _warn_once(self, text: str) -> None:
+        """Warn, unless an earlier warning differed only in its numbers, as those about drawn values do."""
+        kind = re.sub(r"(?<!\w)-?\d[\d.]*(e[-+]?\d+)?", "", text)
+        if kind not in self._warned:
+            self._warned.add(kind)
+            warnings.warn(f"lsd: {text}", stacklevel=4)
 
     def _begin(self, world: int, episode: Episode, overrides: Overrides) -> None:
         if self._steps[world] > 0:
@@ -144,8 +149,7 @@ class Worlds:
         rows, notes = self._server.exchange_arrays(request)
         for episode, stepped in zip(self._episodes, stepping.tolist(), strict=True):
             if stepped and episode:
-                episode.requests.append(request)
-                episode.last_reply = rows
+                episode.add_step(request, rows)
         self._steps += stepping
         terminated = (rows[:, _STATUS] != 0) & stepping
         truncated = (self._steps >= self.max_steps) & stepping
@@ -165,23 +169,13 @@ class Worlds:
         return [np.frombuffer(base64.b64decode(i["data"]), np.uint8).reshape(i["shape"])[..., :3].copy() for i in images]
 
     def save_trace(self, path: Path, world: int) -> None:
-        """Play a world's last episode again, in a server that records it. So training never pays for recording."""
+        """Play a world's last episode again, in a server that records it."""
         if not 0 <= world < len(self.running):
             raise Error(f"index: expected a number from 0 to {len(self.running) - 1}, and found {world}")
         episode = self._episodes[world] if self._steps[world] > 0 else self._earlier[world]
-        if episode is None or episode.last_reply is None:
+        if episode is None:
             raise Error("no episode has taken a step yet, so there is none to save")
-        options = dataclasses.replace(self._options, trace=path)
-        with contextlib.closing(Server(["--quiet", *options.arguments(1)], self._folder)) as server:
-            server.ask(options.layout_request())
-            server.ask({"op": "reset", "seed": episode.seed, "set": episode.overrides})
-            for request in episode.requests:
-                rows, _ = server.exchange_arrays(request[world : world + 1])
-        if rows[0].tobytes() != episode.last_reply[world].tobytes():
-            raise Error(
-                f"{os.fspath(path)} is not the episode that was played: the scene's files have changed since, "
-                "or it is not repeatable, which `lsd selftest` shows"
-            )
+        episode.save(path, self._options, self._folder)
 
     def close(self) -> None:
         self._server.close()
