@@ -15,6 +15,9 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// fitLineInterval is the least time between two lines of progress, where there is no terminal.
+const fitLineInterval = 10 * time.Second
+
 type calibrateFlags struct {
 	sceneFlags
 	fits   []string
@@ -68,12 +71,7 @@ func (a *app) calibrate(cmd *cobra.Command, f calibrateFlags, args []string) (er
 		return err
 	}
 	a.programs.Stdout, a.programs.Stderr = io.Discard, io.Discard // they are started hundreds of times
-	if show := a.showProgress("fitting", "runs"); show != nil {
-		job.Progress = func(runs, expected int, least float64) {
-			a.progress.note.Store(new(when(!math.IsNaN(least), fmt.Sprintf(", residual %-9.4g", least))))
-			show(int64(runs), int64(expected))
-		}
-	}
+	job.Progress = a.fitProgress(time.Now)
 	began := time.Now()
 	fit, err := job.Run(cmd.Context())
 	if err != nil {
@@ -84,6 +82,27 @@ func (a *app) calibrate(cmd *cobra.Command, f calibrateFlags, args []string) (er
 		return err
 	}
 	return a.printResult(calibrateResult{a.resultHeader(true, nil), fit}, func(p *printer) { printFit(p, job.Parameters, fit, time.Since(began)) })
+}
+
+// fitProgress returns the function that shows a fit's progress, or nil with --quiet. A terminal gets a
+// bar. Anything else, such as the log of a CI job, gets a line now and then.
+func (a *app) fitProgress(now func() time.Time) func(runs, expected int, least float64) {
+	if a.quiet {
+		return nil
+	}
+	if show := a.showProgress("fitting", "runs"); show != nil {
+		return func(runs, expected int, least float64) {
+			a.progress.note.Store(new(when(!math.IsNaN(least), fmt.Sprintf(", residual %-9.4g", least))))
+			show(int64(runs), int64(expected))
+		}
+	}
+	last := now()
+	return func(runs, expected int, least float64) {
+		if now().Sub(last) >= fitLineInterval {
+			last = now()
+			a.err.line(faint.f("fitting: run %d of about %d%s", runs, expected, when(!math.IsNaN(least), fmt.Sprintf(", residual %.4g", least))))
+		}
+	}
 }
 
 // readInputsTable reads the table at a path, or returns nil for no path.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -25,5 +26,24 @@ func TestTheProgressLineFitsTheTerminal(t *testing.T) {
 		if got := line(columns); utf8.RuneCountInString(got) >= columns {
 			t.Errorf("%q would wrap in %d columns", got, columns)
 		}
+	}
+}
+
+func TestAFitWithNoTerminalPrintsALineNowAndThen(t *testing.T) {
+	var log strings.Builder
+	var clock time.Time
+	now := func() time.Time { return clock }
+	a := &app{stderr: &log, err: newPrinter(&log, "never")}
+	progress := a.fitProgress(now)
+	for i, least := range []float64{math.NaN(), math.NaN(), math.NaN(), 0.5, 0.5, 0.25, 0.125} {
+		clock = clock.Add(4 * time.Second)
+		progress(i+1, 50, least)
+	}
+	if want := "fitting: run 3 of about 50\nfitting: run 6 of about 50, residual 0.25\n"; log.String() != want {
+		t.Errorf("got %q, want %q", log.String(), want)
+	}
+	a.quiet = true
+	if a.fitProgress(now) != nil {
+		t.Error("--quiet shows progress")
 	}
 }
