@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/lsd/lsd/internal/formats/table/literal"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -163,7 +164,7 @@ func (m *manifest) setLength(key, text string) (problem *fault.Error) {
 func parseWhole(key, text string, lo, hi int64) (int64, *fault.Error) {
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(n >= float64(lo) && n <= float64(hi)) || n != float64(int64(n)) {
-		return 0, fault.New(fault.Scene, "%s: expected a whole number from %d to %d, found %q", key, lo, hi, text).Hintf("check the value")
+		return 0, fault.New(fault.Scene, "%s: expected %w from %d to %d, found %q", key, literal.ErrNotWhole, lo, hi, text).Hintf("check the value")
 	}
 	return int64(n), nil
 }

@@ -17,11 +17,11 @@ const (
 	maxOtherNumbers = 1 << 24
 )
 
-// Open returns a port that also keeps the numeric columns that T does not declare, for a system that
-// learns their meaning from the scene. They are in [Member.Table], after the declared ones and sorted
-// by name. Each is an optional number, in which a NaN counts as an empty cell. A column of lists or
-// structs gives one column for each part, such as force_0 or force_x.
-func (p TablePort[T]) Open() TablePort[T] {
+// WithOtherColumns returns a port that also keeps the numeric columns that T does not declare, for a
+// system that learns their meaning from the scene. They are in [Member.Table], after the declared ones
+// and sorted by name. Each is an optional number, in which a NaN counts as an empty cell. A column of
+// lists or structs gives one column for each part, such as force_0 or force_x.
+func (p TablePort[T]) WithOtherColumns() TablePort[T] {
 	open := *p.port
 	open.open = true
 	return TablePort[T]{&open}

@@ -35,7 +35,7 @@ type port struct {
 	kind    PortKind
 	schema  schema
 	refused map[string]string
-	open    bool // see [TablePort.Open]
+	open    bool // see [TablePort.WithOtherColumns]
 	read    func(*Source) error
 	err     error // in the declaration
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"math"
 
 	"github.com/lsd/lsd/internal/formats/table/column"
@@ -105,8 +106,9 @@ type cellErrors struct {
 	table      *Table
 	faults     fault.List
 	rows       []bool
-	lastRow    int // the row of the latest fault
-	passFaults int // faults so far in this pass over the rows; a vector may take one pass per part
+	lastRow    int  // the row of the latest fault
+	wrongUnit  bool // a cell was in the wrong unit, which is said only once for the column
+	passFaults int  // faults so far in this pass over the rows; a vector may take one pass per part
 }
 
 func (r *cellErrors) add(row int, name string, err error) {
@@ -117,6 +119,12 @@ func (r *cellErrors) add(row int, name string, err error) {
 		r.passFaults = 0
 	}
 	r.rows[row] = true
+	if errors.Is(err, literal.ErrSmallUnit) {
+		if r.wrongUnit {
+			return
+		}
+		r.wrongUnit = true
+	}
 	r.lastRow = row
 	r.passFaults++
 	if r.passFaults > fault.MaxListed { // it would be dropped from the list, so skip formatting it

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/formats/table/literal"
 	"github.com/lsd/lsd/internal/outputs/calibrate/leastsq"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -151,7 +152,7 @@ func (r *runner) blameFit(t *trial) error {
 				continue
 			}
 			e.Place = p.place()
-			if strings.Contains(e.Message, "whole") {
+			if errors.Is(e, literal.ErrNotWhole) {
 				e.Hint = "only a number that varies continuously can be fitted; try whole ones with --set"
 			}
 		}

@@ -194,6 +194,8 @@ func TestRefusals(t *testing.T) {
 		{slide, log, friction + "=-1..1", "--fit " + friction + "=-1..1: friction: expected at least 0"},
 		{slide, log, "physics/crate.frction=0..1", `--fit physics/crate.frction=0..1: physics has no column "frction"`},
 		{slide, log, "substeps=1..8", "varies continuously"},
+		{slide + "  - {id: dice, variables: [{name: luck}]}", log, "dice.seed=1..8", "varies continuously"},
+		{slide, log, "physics/crate.whole_mass=1..8", "choose from"},
 		{slide, "time,oid,x\n1,crat,0\n", friction + "=0..1", "log.csv:2"},
 		{slide, "time,oid,x\n100,crate,0\n", friction + "=0..1", "has reached no measurement"},
 		{strings.Replace(slide, "- {id: log", "#", 1), log, friction + "=0..1", "no measurements"},

@@ -83,7 +83,7 @@ func (r *runner) play(t *trial) (err error) {
 	t.bundle = plan.Project.Bundle
 	opts := replay.Options{Registry: r.Registry, Workers: 1}
 	if s, found := r.Registry.Find(calibration.Name, 0); found && s.Builtin() {
-		opts.Registry = r.Registry.Without(calibration.Name).WithBuiltin(2, calibration.Recording(&t.Record))
+		opts.Registry = r.Registry.Without(calibration.Name).WithBuiltin(calibration.Edition, calibration.Recording(&t.Record))
 	}
 	run, err := plan.Load(r.ctx, opts)
 	if err != nil {

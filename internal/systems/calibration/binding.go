@@ -84,7 +84,11 @@ func (g *log) lacks(t target, column string, own []*quantity) *fault.Error {
 	if name == "position" { // a joint has one, but it has no parts
 		name = column
 	}
-	return fault.New(fault.Scene, "%s has no %s", subject, name).Hintf("it has %s", strings.Join(namesOf(own), ", "))
+	e := fault.New(fault.Scene, "%s has no %s", subject, name)
+	if ours := jointSynonyms[column]; t.subject == ofJoint && matches(own, ours) != nil {
+		return e.Hintf("did you mean %q?", ours)
+	}
+	return e.Hintf("it has %s", strings.Join(namesOf(own), ", "))
 }
 
 // add gives a column to the probe of the quantity that it names.

@@ -22,6 +22,9 @@ import (
 // Name is the system's name, and the role of its members.
 const Name = "calibration"
 
+// Edition is the one that the system came with.
+const Edition = 2
+
 const (
 	portName    = "measurements"
 	totalsField = "totals"
@@ -74,7 +77,7 @@ func System() runtime.System { return Recording(nil) }
 
 // Recording returns the system for one trial of a fit. It fills in record as its one world plays.
 func Recording(record *Record) runtime.System {
-	port, settings := scene.Table[row](portName).Open(), scene.Params[params]()
+	port, settings := scene.Table[row](portName).WithOtherColumns(), scene.Params[params]()
 	return runtime.System{
 		Name: Name, Version: 1, Rank: runtime.RankCalibration, Ports: []scene.Port{port}, Params: settings,
 		Description: "compares the run with measurements",

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lsd/lsd/internal/systems/calibration"
 	"github.com/lsd/lsd/internal/testing/testscene"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/systems"
@@ -169,9 +170,13 @@ func TestABuiltSceneKeepsItsMeasurements(t *testing.T) {
 
 func TestBadRows(t *testing.T) {
 	for log, want := range map[string][]string{
-		"time,oid,x\n0,puck,1\n1,puck,(2)":          {"log.csv:3", "found a list"},
-		"time,joint,speed\n0,rail,1\n1,rail,(2)":    {"log.csv:3", "found a list"},
-		"time,joint,position\n0,rail,1\n1,rail,(2)": {"log.csv:3", "found a list"},
+		"time,oid,x\n0,puck,1\n1,puck,(2)":                             {"log.csv:3", "found a list"},
+		"time,joint,speed\n0,rail,1\n1,rail,(2)":                       {"log.csv:3", "found a list"},
+		"time,joint,position\n0,rail,1\n1,rail,(2)":                    {"log.csv:3", "found a list"},
+		"time,rail\n0,1":                                               {"put rail in a column named joint"},
+		"time,Rail.position\n0,1":                                      {"put rail in a column named joint"},
+		"time,puck_position_x\n0,1":                                    {"put puck in a column named oid"},
+		"time,joint,angle\n0,rail,1":                                   {`did you mean "position"`},
 		"oid,x\npuck,1":                                                {"time is missing"},
 		"time,oid,x\n0,puck,1\n-1,puck,1":                              {"log.csv:3", "at least 0"},
 		"time,oid,x\n0,puck,1\n1,puck,2\n2,puck,far":                   {"log.csv:4", `"far"`},
@@ -225,5 +230,45 @@ func TestAUsersOwnNamesWin(t *testing.T) {
 		if !loaded || calibration.Residual(registry, w.World) != nil || calibration.Warnings(registry, w.World, 2) != nil {
 			t.Errorf("the built-in system played in place of %s", name)
 		}
+	}
+}
+
+// A motor holds 2 kg up and a floor bears 3 kg, where gravity is 10 m/s².
+const holding = `edition: 2
+rate: 100
+members:
+  - {id: scene, objects: [{oid: load, position: [0, 9, 0]}, {oid: crate, position: [0, 0, 1]}, {oid: floor, scale: [5, 5, 1]}, {oid: bob, position: [0, -9, 0]}]}
+  - params: {gravity: 10}
+    bodies: [{oid: load, body: dynamic, mass: 2}, {oid: crate, body: dynamic, mass: 3}, {oid: floor, body: static}, {oid: bob, body: dynamic}]
+    joints: [{name: lift, joint: slider, a: load, axis: [0, 0, 1], motor: speed, max_force: 100}, {name: spare, joint: ball, a: bob}]
+  - {id: log, measurements: log.csv}
+`
+
+func TestAForceBeforeTheFirstTickIsComparedWithThatTicks(t *testing.T) {
+	for log, weight := range map[string]float64{
+		"time,joint,motor_force\n0,lift,20\n0.004,lift,20": 20,
+		"time,joint,position,force\n0,lift,0,20":           20,
+		"time,oid,contact_force_z\n0,crate,30":             30,
+	} {
+		// A contact takes some substeps to bear its load, so this bound is loose. Tick 0 is off by all of the weight.
+		if got := residual(t, build(t, holding, log).Load(t, 1).To(3)); got > weight/4 {
+			t.Errorf("%q: the residual is %g", log, got)
+		}
+	}
+}
+
+func TestAMistakeInEveryRowIsReportedOnce(t *testing.T) {
+	for log, want := range map[string]string{
+		"time,joint,position,velocity\n0,lift,0,0\n0,spare,0,0\n1,lift,0,0":    `did you mean "speed"`,
+		"time,joint,position\n0,lfit,0\n1,lfit,0":                              `did you mean "lift"`,
+		"timestamp,joint,position\n1700000000000,lift,0\n1700000000010,lift,0": "looks like milliseconds",
+		"time,joint,effort\n0,lift,0\n1,lift,0":                                `did you mean "motor_force"`,
+	} {
+		var faults fault.List
+		faults.Add(testscene.Refusal(t, systems.Builtin(), holding, "log.csv", log))
+		if len(faults.Faults) != 1 {
+			t.Errorf("%q: %v", log, faults.Err())
+		}
+		testscene.ExpectAdvice(t, faults.Err(), "log.csv:2", want)
 	}
 }

@@ -25,6 +25,7 @@ type log struct {
 	joints     []string
 	columns    []*scene.Column // those that name a quantity
 	bindings   map[target]*binding
+	reported   map[string]bool // the faults that have been reported, each by its subject
 }
 
 func newLog(l *runtime.Loader, m *scene.Member, weight float64) (*log, error) {
@@ -32,7 +33,7 @@ func newLog(l *runtime.Loader, m *scene.Member, weight float64) (*log, error) {
 	for _, raw := range l.Fields() {
 		fields = append(fields, raw.Info())
 	}
-	g := &log{l: l, member: m, weight: weight, quantities: quantitiesOf(fields), bindings: map[target]*binding{}}
+	g := &log{l: l, member: m, weight: weight, quantities: quantitiesOf(fields), bindings: map[target]*binding{}, reported: map[string]bool{}}
 	var unknown []*scene.Column
 	g.columns, unknown = splitColumns(m, g.quantities)
 	for _, c := range unknown { // (0.5) is a list, or a spreadsheet's way to write −0.5
@@ -42,12 +43,12 @@ func newLog(l *runtime.Loader, m *scene.Member, weight float64) (*log, error) {
 	}
 	if d := m.Table(portName); g.columns == nil && d != nil && d.Rows > 0 {
 		if unknown != nil {
-			return nil, unknownColumn(m, unknown[0], g.quantities)
+			return nil, unknownColumn(l.Bundle(), m, unknown[0], g.quantities)
 		}
 		return nil, m.Errorf(portName, 0, "expected a measured column, found none with numbers").
 			Hintf("add position, rotation, or the name of another field")
 	}
-	if !slices.ContainsFunc(g.quantities, func(q *quantity) bool { return q.subject == ofJoint }) {
+	if !slices.ContainsFunc(g.quantities, isOfJoint) {
 		return g, nil
 	}
 	var err error
@@ -76,16 +77,16 @@ func (g *log) measurements(rows []row) (all []measurement) {
 	window := g.member.Window.Ticks(g.l.Bundle().Rate)
 	for i, r := range rows {
 		ticks := g.l.Bundle().Rate.Ticks(r.Time)
-		probes, problem := g.probesOf(r, i)
-		if problem != nil {
-			g.l.Fail(g.member.Errorf(portName, i, "%s", problem.Message).Hintf("%s", problem.Hint))
-			continue
-		}
+		probes := g.probesOf(r, i)
 		if !inWindow(window, ticks) {
 			continue
 		}
 		for _, p := range probes {
-			all = append(all, measurement{ticks: ticks, probe: p, row: i})
+			m := measurement{ticks: ticks, probe: p, row: i}
+			if p.isForce() { // the first tick's is the earliest that there is
+				m.ticks = max(ticks, 1)
+			}
+			all = append(all, m)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b measurement) int {
@@ -99,18 +100,20 @@ func inWindow(window scene.Interval, ticks float64) bool {
 	return ticks >= float64(window.Start) && (window.End == math.MaxInt64 || ticks <= float64(window.End-1))
 }
 
-// probesOf returns the probes for which the i-th row has a value.
-func (g *log) probesOf(r row, i int) (measured []*probe, _ *fault.Error) {
+// probesOf returns the probes for which the i-th row has a value. It fails the load for a bad row.
+func (g *log) probesOf(r row, i int) (measured []*probe) {
 	t, problem := g.targetOf(r)
 	if problem != nil {
-		return nil, problem
+		g.failOnce(problem.Message, i, problem)
+		return nil
 	}
 	if g.bindings[t] == nil {
 		g.bindings[t] = g.bind(t)
 	}
 	for _, m := range g.bindings[t].misfits {
 		if m.column.Has(i) {
-			return nil, m.problem
+			g.failOnce(m.column.Name, i, m.problem)
+			return nil
 		}
 	}
 	for _, p := range g.bindings[t].probes {
@@ -118,11 +121,21 @@ func (g *log) probesOf(r row, i int) (measured []*probe, _ *fault.Error) {
 			continue
 		}
 		if problem := p.check(i); problem != nil {
-			return nil, problem
+			g.failOnce(problem.Message, i, problem)
+			return nil
 		}
 		measured = append(measured, p)
 	}
-	return measured, nil
+	return measured
+}
+
+// failOnce fails the load at a row, unless it has already failed for the same subject, such as a
+// column. A program writes a log, so a mistake in one row is in hundreds.
+func (g *log) failOnce(subject string, row int, problem *fault.Error) {
+	if !g.reported[subject] {
+		g.reported[subject] = true
+		g.l.Fail(g.member.Errorf(portName, row, "%s", problem.Message).Hintf("%s", problem.Hint))
+	}
 }
 
 func (g *log) targetOf(r row) (target, *fault.Error) {

@@ -64,6 +64,14 @@ func quantitiesOf(fields []state.Field) (all []*quantity) {
 	return all
 }
 
+func isOfJoint(q *quantity) bool { return q.subject == ofJoint }
+
+// isForce reports whether the quantity is one of physics' forces. Each is a mean over the tick that has
+// just been played, so tick 0 has none.
+func (q *quantity) isForce() bool {
+	return q.field.Owner == physics.System && slices.Contains([]string{"force", "motor_force", "contact_force"}, q.name)
+}
+
 func (q *quantity) fullName() string { return strings.ToLower(q.field.Owner) + "." + q.name }
 
 // isVector reports whether the parts are named x, y and so on.
@@ -142,6 +150,9 @@ func (q *quantity) match(column string) (match, bool) {
 	part := slices.IndexFunc(q.parts, func(p ecs.Part) bool { return strings.EqualFold(p.Name, rest[1:]) })
 	return match{quantity: q, part: part}, part >= 0 && !q.isArray()
 }
+
+// jointSynonyms maps the names that other tools give to a joint's readings, as ROS's JointState does, to ours.
+var jointSynonyms = map[string]string{"angle": "position", "velocity": "speed", "effort": "motor_force", "torque": "motor_force"}
 
 // namesOf returns the names of some quantities, each once.
 func namesOf(quantities []*quantity) (names []string) {

@@ -1,8 +1,10 @@
 package calibration
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -21,7 +23,7 @@ func Warnings(registry runtime.Registry, w *runtime.World, ticks int64) (warning
 		}
 		_, unknown := splitColumns(m, quantities)
 		for _, c := range unknown[:min(len(unknown), fault.MaxListed)] {
-			warnings = append(warnings, unknownColumn(m, c, quantities))
+			warnings = append(warnings, unknownColumn(w.Bundle(), m, c, quantities))
 		}
 		if late := lateRows(m, w.Bundle().Rate, ticks); late != nil {
 			warnings = append(warnings, late)
@@ -58,15 +60,40 @@ func firstValue(m *scene.Member, c *scene.Column) (row int) {
 }
 
 // unknownColumn returns the fault for a column that names no quantity.
-func unknownColumn(m *scene.Member, c *scene.Column, quantities []*quantity) *fault.Error {
+func unknownColumn(bundle *scene.Bundle, m *scene.Member, c *scene.Column, quantities []*quantity) *fault.Error {
 	column := c.Name
 	e := m.Errorf(portName, firstValue(m, c), "nothing reads the column %q, because no field has that name", column)
+	if hint := wideLogHint(bundle, column, quantities); hint != "" {
+		return e.Hintf("%s", hint)
+	}
+	if ours := jointSynonyms[column]; matches(quantities, ours) != nil && slices.ContainsFunc(quantities, isOfJoint) {
+		return e.Hintf("for a joint, did you mean %q?", ours)
+	}
 	if cut := strings.LastIndexAny(column, "_. "); cut > 0 { // it may end in a part, as velocty_x does
 		if near, ok := fault.Nearest(column[:cut], namesOf(quantities)); ok && near != column[:cut] {
 			return e.Hintf("did you mean %q?", near+column[cut:])
 		}
 	}
 	return e.Suggest(column, namesOf(quantities))
+}
+
+// wideLogHint returns the hint for a column that is named after a joint or an object, as elbow and
+// elbow.position are, or else "".
+func wideLogHint(bundle *scene.Bundle, column string, quantities []*quantity) string {
+	joints, _ := joint.Names(bundle) // without them, the hint is only less exact
+	for end := len(column); end > 0; end = strings.LastIndexAny(column[:end], "_./ ") {
+		name := column[:end]
+		if end < len(column) && matches(quantities, column[end+1:]) == nil && jointSynonyms[column[end+1:]] == "" {
+			continue
+		}
+		if i := slices.IndexFunc(joints, func(j string) bool { return strings.EqualFold(j, name) }); i >= 0 {
+			return "a log has a row for each joint and time: put " + joints[i] + " in a column named joint, and its value in one such as position"
+		}
+		if _, err := bundle.Find(name); err == nil {
+			return "a log has a row for each object and time: put " + name + " in a column named oid, and its value in one such as x"
+		}
+	}
+	return ""
 }
 
 // rowsAfter counts the rows in a member's window that come after a tick, and returns the first of them.

@@ -1,8 +1,11 @@
 package literal
 
 import (
+	"errors"
 	"strconv"
 	"strings"
+
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 // Number parses a finite number to the nearest float.
@@ -41,9 +44,12 @@ func Integer(s string, separators Separators) (int64, error) {
 	return whole.Int64(), nil
 }
 
+// ErrNotWhole is in the chain of a fault for a value that must be an integer. Its text is what was expected.
+var ErrNotWhole = errors.New("a whole number")
+
 // NotWhole returns the fault for a fraction in place of an integer.
 func NotWhole(found string) error {
-	return Expected("a whole number", found).Hintf("round the value")
+	return fault.New(fault.Scene, "expected %w, found %s", ErrNotWhole, found).Hintf("round the value")
 }
 
 // TooLarge returns the fault for an integer that does not fit an int64.

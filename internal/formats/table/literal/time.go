@@ -1,10 +1,13 @@
 package literal
 
 import (
+	"errors"
 	"math"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/lsd/lsd/pkg/fault"
 )
 
 // Seconds parses a number of seconds or a duration: "2.5s", "1h 30min",
@@ -125,12 +128,15 @@ const (
 // 1970, it is the year 5138 in seconds, and 1973 in milliseconds.
 const latestSecond = 1e11
 
+// ErrSmallUnit is in the chain of the fault for an instant that is too large to be in seconds.
+var ErrSmallUnit = errors.New("looks like milliseconds, microseconds or nanoseconds since 1970")
+
 // Instant parses an ISO 8601 date and time, a number of seconds or a duration.
 func Instant(s string, separators Separators) (Decimal, Clock, error) {
 	if IsNumber(s) {
 		d, err := Exact(s, separators)
 		if err == nil && !d.Less(Scaled(latestSecond, 0)) {
-			err = Expected("seconds", Quote(s)+", which looks like milliseconds, microseconds or nanoseconds since 1970").
+			err = fault.New(fault.Scene, "expected seconds, found %s, which %w", Quote(s), ErrSmallUnit).
 				Hintf("write ISO 8601 dates (in pandas, date_format='iso'), seconds, or the unit after each number, as in 1500ms")
 		}
 		return d, Elapsed, err
