@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"
@@ -24,7 +25,7 @@ type Live struct {
 	world    *runtime.World
 
 	mu       sync.Mutex
-	latches  []latch // one for each action of the schema
+	latches  *recording.Latches
 	seats    map[int]*Seat
 	commands []state.Command
 	answers  []chan<- error
@@ -32,12 +33,6 @@ type Live struct {
 
 	samples     []state.Sample
 	interrupted bool // a step was not taken, although its input may be in the file
-}
-
-// latch accumulates the changes to one action between two ticks.
-type latch struct {
-	latched, current  float64 // the value at the last tick, and the latest value
-	pressed, released bool    // a button's edges since the last tick
 }
 
 // NewLive starts recording a world that is at tick 0. The file is named PATH.partial until it is
@@ -48,11 +43,7 @@ func NewLive(w *runtime.World, path string, h trace.Header) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	var latches []latch
-	for _, a := range w.Schema().Actions {
-		latches = append(latches, latch{latched: a.Initial, current: a.Initial})
-	}
-	return &Live{recorder: recorder, world: w, latches: latches, seats: map[int]*Seat{}}, nil
+	return &Live{recorder: recorder, world: w, latches: recording.NewLatches(w.Schema().Actions), seats: map[int]*Seat{}}, nil
 }
 
 // Seat is one player's connection to a seat of a live recording.
@@ -76,7 +67,7 @@ func (l *Live) Connect(seat int) (*Seat, error) {
 	}
 	s := &Seat{live: l, number: seat}
 	l.seats[seat] = s
-	l.set(seat, runtime.Connected, 1)
+	l.latches.Set(seat, runtime.Connected, 1)
 	return s, nil
 }
 
@@ -98,7 +89,7 @@ func (s *Seat) Set(action string, value float64) error {
 	case action == runtime.Connected:
 		return fault.New(fault.Usage, "%s follows from Connect and Leave, and cannot be set", action)
 	case l.stopErr == nil:
-		l.set(s.number, action, value)
+		l.latches.Set(s.number, action, value)
 	}
 	return l.stopErr
 }
@@ -114,28 +105,9 @@ func (s *Seat) Leave() {
 	delete(l.seats, s.number)
 	for _, a := range l.world.Schema().Actions {
 		if a.Seat == s.number {
-			l.set(a.Seat, a.Name, a.Initial)
+			l.latches.Set(a.Seat, a.Name, a.Initial)
 		}
 	}
-}
-
-// set updates an action's latch, and ignores an action that no system has declared. The caller
-// holds l.mu.
-func (l *Live) set(seat int, action string, value float64) {
-	actions := l.world.Schema().Actions
-	i, found := slices.BinarySearchFunc(actions, state.Action{Seat: seat, Name: action}, state.CompareActions)
-	if !found {
-		return
-	}
-	latch := &l.latches[i]
-	if actions[i].Kind == state.Button {
-		if value != 0 {
-			value = 1
-		}
-		latch.pressed = latch.pressed || value > latch.current
-		latch.released = latch.released || value < latch.current
-	}
-	latch.current = value
 }
 
 // Send queues a command for the next step. The channel receives one answer: nil if the command was
@@ -187,31 +159,14 @@ func (l *Live) Step() error {
 	return err
 }
 
-// takeInput empties the latches and the command queue into the input of one step. It uses the
-// fewest samples that preserve each action's edges and last value.
+// takeInput empties the latches and the command queue into the input of one step.
 func (l *Live) takeInput() (state.Input, []chan<- error, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.stopErr != nil {
 		return state.Input{}, nil, l.stopErr
 	}
-	l.samples = l.samples[:0]
-	for i, a := range l.world.Schema().Actions {
-		was := l.latches[i]
-		value := was.latched
-		sample := func(v float64) {
-			l.samples = append(l.samples, state.Sample{Seat: a.Seat, Action: a.Name, Value: v})
-			value = v
-		}
-		if was.pressed && was.released {
-			sample(1 - value)
-			sample(1 - value)
-		}
-		if was.current != value {
-			sample(was.current)
-		}
-		l.latches[i] = latch{latched: was.current, current: was.current}
-	}
+	l.samples = l.latches.Take(l.samples[:0])
 	in, answers := state.Input{Samples: l.samples, Commands: l.commands}, l.answers
 	l.commands, l.answers = nil, nil
 	return in, answers, nil

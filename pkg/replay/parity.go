@@ -10,19 +10,6 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// maxParityBytes is the widest row that has parity. A field's parity is as large
-// as one row, so for a wider one a trace would be much like one of frames.
-const maxParityBytes = 4096
-
-// hasParity reports whether a recording keeps a field's parity. It keeps none for
-// what the trace stores at every tick anyway, nor for a solver's own tables, whose
-// rows are wide and never differ alone.
-func hasParity(f *state.Field, detail trace.Detail) bool {
-	stored := detail == trace.Frames && f.Framed()
-	solverTable := f.SolverMemory && f.Extent == state.Table
-	return !stored && !solverTable && f.Layout.Size() <= maxParityBytes
-}
-
 // recordedField is what a trace holds of one field at one tick, apart from its values.
 type recordedField struct {
 	*state.Field

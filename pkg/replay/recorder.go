@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"
@@ -46,14 +47,7 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	if w.Tick() != 0 {
 		return nil, fault.New(fault.Usage, "a recording starts at tick 0, and the world is at tick %d", w.Tick()).Hintf("record a world that has just been loaded")
 	}
-	h.Schema, h.Bundle = w.Schema(), w.Bundle()
-	if h.Bundle.HasProgram() { // nobody else could play the trace to see its state
-		h.Detail = cmp.Or(h.Detail, trace.Frames)
-	}
-	if compare := h.Bundle.Compare; compare.IsSet() {
-		h.Detail = cmp.Or(h.Detail, trace.Frames)
-		h.CheckpointEvery = cmp.Or(h.CheckpointEvery, compare.Resync)
-	}
+	h = recording.Header(w, h)
 	if h.Detail == trace.Frames {
 		h.Schema = withTolerantTablesFramed(h.Schema, h.Bundle.Compare)
 	}
@@ -70,7 +64,7 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 		}
 	}
 	if h.Detail != trace.Hashes {
-		r.parity = new(w.KeepParity(func(f *state.Field) bool { return hasParity(f, h.Detail) }))
+		r.parity = new(recording.KeepParity(w, h.Detail))
 	}
 	if err := r.writeTick(); err != nil {
 		return nil, err

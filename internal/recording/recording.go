@@ -1,0 +1,52 @@
+// Package recording holds what the recorders of pkg/replay and pkg/rollback share, so that the same
+// run gives the same trace through either.
+package recording
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// maxParityBytes is the widest row that has parity. A field's parity is as large
+// as one row, so for a wider one a trace would be much like one of frames.
+const maxParityBytes = 4096
+
+// Header completes a header with a world's schema and bundle, and with the defaults of its scene.
+func Header(w *runtime.World, h trace.Header) trace.Header {
+	h.Schema, h.Bundle = w.Schema(), w.Bundle()
+	if h.Bundle.HasProgram() { // nobody else could play the trace to see its state
+		h.Detail = cmp.Or(h.Detail, trace.Frames)
+	}
+	if compare := h.Bundle.Compare; compare.IsSet() {
+		h.Detail = cmp.Or(h.Detail, trace.Frames)
+		h.CheckpointEvery = cmp.Or(h.CheckpointEvery, compare.Resync)
+	}
+	return h
+}
+
+// KeepParity makes a world keep the parity that a trace stores, which is nil at the detail hashes.
+// There is none for what the trace stores at every tick anyway, nor for a solver's own tables, whose
+// rows are wide and never differ alone.
+func KeepParity(w *runtime.World, detail trace.Detail) []state.Parity {
+	if detail == trace.Hashes {
+		return nil
+	}
+	return w.KeepParity(func(f *state.Field) bool {
+		stored := detail == trace.Frames && f.Framed()
+		solverTable := f.SolverMemory && f.Extent == state.Table
+		return !stored && !solverTable && f.Layout.Size() <= maxParityBytes
+	})
+}
+
+// CopyParity copies a tick's parity into the memory of an earlier copy, which may be nil.
+func CopyParity(into, from []state.Parity) []state.Parity {
+	into = slices.Grow(into[:0], len(from))[:len(from)]
+	for i, p := range from {
+		into[i] = state.Parity{XOR: append(into[i].XOR[:0], p.XOR...), Check: p.Check}
+	}
+	return into
+}
