@@ -1,6 +1,9 @@
 package physics
 
 import (
+	"unsafe"
+
+	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -102,16 +105,24 @@ func (s *bodySet) start(t *runtime.Tick) {
 	}
 }
 
-// reconstruct takes the parts' poses and everything's presence from the fields.
-func (s *bodySet) reconstruct() {
+// readPartPoses takes the parts' poses from the field settled.
+func (s *bodySet) readPartPoses() {
 	for i := range s.colliders {
 		if c := &s.colliders[i]; c.row != s.all[c.body].row {
 			c.setLocalPose(&s.all[c.body], s.settled.All()[c.row])
 		}
 	}
-	for i := range s.all {
-		s.readPresence(&s.all[i])
+}
+
+// restsAt reports whether a body was last placed at rest, at a pose with the same bits. It is false
+// for a body with parts, which can change on their own.
+func (s *bodySet) restsAt(b *body, pose *geom.Pose) bool {
+	if len(b.colliders) != 1 || b.solverIndex != simd.FixedBody || b.displacement != (geom.Vec3{}) || b.turn != (geom.Vec3{}) {
+		return false
 	}
+	type bits [unsafe.Sizeof(*pose) / 8]uint64 // as floats, −0 would equal 0
+	c := &s.colliders[b.colliders[0]]
+	return c.row == b.row && !c.isPart && *(*bits)(unsafe.Pointer(&c.pose)) == *(*bits)(unsafe.Pointer(pose))
 }
 
 // readPresence copies the field presence into a body and its colliders.

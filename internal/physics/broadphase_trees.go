@@ -29,6 +29,7 @@ type aabbTrees struct {
 	fat            []broadphase.AABB // for each collider
 	refitted       []int32           // the colliders whose fat AABBs have changed since markPaired
 	paired         []broadphase.AABB // fat, as it was then
+	built          bool              // every collider has been placed
 }
 
 func newAABBTrees(bodies *bodySet, plain bool) *aabbTrees {
@@ -50,13 +51,18 @@ func newAABBTrees(bodies *bodySet, plain bool) *aabbTrees {
 	}
 }
 
-// rebuild builds both trees afresh, after a restore. It keeps no list of what
-// was refitted, because a restore makes the broad phase drop all cached pairs.
-func (a *aabbTrees) rebuild() {
-	a.static.Build()
-	a.moving.Build()
-	a.refitted = a.refitted[:0]
-	copy(a.paired, a.fat)
+// reconstruct readies both trees after a load or a restore. It builds them afresh only if most
+// colliders have moved. Otherwise it refits them, and they rebuild themselves once that pays.
+func (a *aabbTrees) reconstruct() {
+	if a.built && len(a.refitted) <= len(a.fat)/2 {
+		a.static.Refit()
+		a.moving.Refit()
+	} else {
+		a.static.Build()
+		a.moving.Build()
+	}
+	a.built = true
+	a.markPaired() // a restore makes the broad phase drop all cached pairs
 }
 
 // markPaired notes that the broad phase has found the pairs of the present fat AABBs.

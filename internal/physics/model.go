@@ -46,20 +46,25 @@ func (m *model) isAtRest() bool {
 	return len(m.active.awake) == 0 && len(m.active.changed) == 0 && m.contacts.awake.Len() == 0
 }
 
-// reconstruct rebuilds the model from the fields.
+// reconstruct brings the model in line with the fields. It keeps what a restore has not changed, so
+// that a rollback of a few ticks costs little for the bodies that were at rest.
 func (m *model) reconstruct(t *runtime.Tick) {
 	bodies := m.bodies
-	bodies.reconstruct()
-	m.active.reconstruct()
+	bodies.readPartPoses()
 	for i := range bodies.all {
 		b := &bodies.all[i]
+		wasPresent := b.present
+		bodies.readPresence(b)
 		pose := bodies.settled.All()[b.row]
 		if bodies.isAwake(b) {
 			pose = poseOf(t.View, b.row)
 		}
-		m.trees.placeAtRest(b, &pose)
+		if !m.trees.built || b.present != wasPresent || !bodies.restsAt(b, &pose) {
+			m.trees.placeAtRest(b, &pose)
+		}
 	}
-	m.trees.rebuild()
+	m.active.reconstruct()
+	m.trees.reconstruct()
 	m.contacts.revision++
 	m.sleepers.reconstruct()
 }
