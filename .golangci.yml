@@ -53,25 +53,26 @@ linters:
         # Imports point down the table in docs/architecture.md: each rule keeps
         # every layer below a row from importing that row.
         below-cmd:
-          files: ["!$test", "**/pkg/{cli,lsdtest,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{outputs,systems,expr,physics,pictures,formats,base}/**"]
+          files: ["!$test", "**/pkg/{cli,lsdtest,rollback,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{outputs,systems,expr,physics,pictures,formats,base}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/cmd, desc: imports point down}
         below-cli:
-          files: ["!$test", "**/pkg/{lsdtest,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{outputs,systems,expr,physics,pictures,formats,base}/**"]
+          files: ["!$test", "**/pkg/{lsdtest,rollback,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{outputs,systems,expr,physics,pictures,formats,base}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/cli, desc: imports point down}
         below-lsdtest:
-          files: ["!$test", "**/pkg/{replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{outputs,systems,expr,physics,pictures,formats,base}/**"]
+          files: ["!$test", "**/pkg/{rollback,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{outputs,systems,expr,physics,pictures,formats,base}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/lsdtest, desc: imports point down}
         below-outputs:
-          files: ["!$test", "**/pkg/{replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{systems,expr,physics,pictures,formats,base}/**"]
+          files: ["!$test", "**/pkg/{rollback,replay,systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{systems,expr,physics,pictures,formats,base}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/internal/outputs, desc: imports point down}
         below-replay:
           files: ["!$test", "**/pkg/{systems,physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{systems,expr,physics,pictures,formats,base}/**"]
           deny:
             - {pkg: github.com/lsd/lsd/pkg/replay, desc: imports point down}
+            - {pkg: github.com/lsd/lsd/pkg/rollback, desc: imports point down}
         below-registry:
           files: ["!$test", "**/pkg/{physics,runtime,render,trace,state,scene,mesh,ecs,geom,fault}/**", "**/internal/{systems,expr,physics,pictures,formats,base}/**"]
           deny:

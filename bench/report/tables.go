@@ -50,6 +50,11 @@ func tables() []table {
 			{"Seek/motion", "ten objects that move and spin", ratio, atMost(2), seekDetails},
 			{"Seek/motion_frames", "the same at the detail `frames`", ratio, atMost(2), seekDetails},
 		}},
+		{name: "rollback", rounds: 5, figures: []figure{
+			{"Rollback/pile", "500 boxes in a pile, all awake", ratio, atMost(1.5), rollbackDetails},
+			{"Rollback/spheres", "500 spheres that roll", ratio, atMost(1.5), rollbackDetails},
+			{"Rollback/asleep", "50 boxes that fall, and 450 asleep", ratio, none, rollbackDetails},
+		}},
 		{name: "split", rounds: 21, figures: []figure{
 			{"Split", "speed of `replay --split`", "{speed-up}×", atLeast(1.7), "{ms/split} ms against {ms/straight}"},
 		}},
@@ -124,6 +129,7 @@ func tables() []table {
 const (
 	tickDetails       = "{ms/lsd-tick} ms a tick against {ms/exact-tick}"
 	seekDetails       = "{ms} ms; {cold-ratio}× with opening the file and loading the scene"
+	rollbackDetails   = "{ms/rollback} ms against {ms/plain}"
 	renderDetails     = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
 	pythonDetails     = "{µs/recorded-tick} µs a tick against {µs/plain-tick}"
 	trainingDetails   = "{steps/s} control steps a second against {mujoco-steps/s}"
