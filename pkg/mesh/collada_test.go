@@ -77,7 +77,7 @@ func TestEveryFormOfACOLLADASquare(t *testing.T) {
 			">0 0 0", ">7 7 7 0 0 0", `count="4"`, `count="5"`, "0 1 2 0 2 3", "1 2 3 1 3 4"),
 		"stride.dae": edited(plain, "0 0 0 1 0 0 1 1 0 0 1 0", "7 7 0 7 0 0 7 1 7 0 0 7 1 7 1 0 7 0 7 1 0",
 			`stride="3"`, `stride="5" offset="2"`, `<param name="Y"/>`, `<param/><param name="Y"/>`),
-		"no scene.dae":     plain[:strings.Index(plain, "<library_nodes>")] + "</COLLADA>",
+		"no scene.dae":     strings.Split(plain, "<library_nodes>")[0] + "</COLLADA>",
 		"first scene.dae":  edited(plain, `<visual_scene id="other"/>`, "", `<instance_visual_scene url="#main"/>`, ""),
 		"escaped.dae":      edited(plain, `id="square"`, `id="a square"`, "#square", "#a%20square"),
 		"millimetres.dae":  edited(dae(`<unit meter="0.001"/>`, triangles, "", squareInstance), "0 0 0 1 0 0 1 1 0 0 1 0", "0 0 0 1e3 0 0 1000 1000 0 0 1000 0"),
