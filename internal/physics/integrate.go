@@ -89,7 +89,7 @@ func (in *integrator) integrateJob(job int) {
 		if b.canSleep {
 			timer := &out.sleep[b.row]
 			switch {
-			case in.timer.isMoving(b, &velocity, &spin, &moved, constrained):
+			case in.timer.isMoving(b, &velocity, &spin, &moved, constrained, constrained && in.isResting(i, b)):
 				timer.Still = 0
 			case in.timer.isAboutToExpire(timer) && in.timer.isAccelerating(b, velocity.Sub(out.velocities[b.row]), spin.Sub(out.spins[b.row])):
 				in.timer.hold(timer)
@@ -104,6 +104,13 @@ func (in *integrator) integrateJob(job int) {
 		out.positions[b.row], out.rotations[b.row] = out.positions[b.row].Add(moved), rotation
 		out.velocities[b.row], out.spins[b.row] = velocity, spin
 	}
+}
+
+// isResting reports whether a constrained body may sleep at its greater speed. That is so if a contact acts on it,
+// or if it hangs in a ragdoll or a net, whose solver leaves it trembling. A link of a mechanism that
+// touches nothing must really stop, or sleep would cut a slow swing short.
+func (in *integrator) isResting(i int32, b *body) bool {
+	return in.pushed[b.solverIndex] || in.joints.groupOf[i].IsIterative() && b.gravity != geom.Vec3{}
 }
 
 // rotateFreely returns the rotation and spin of a body after a tick in which nothing

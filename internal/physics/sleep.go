@@ -23,13 +23,13 @@ const (
 
 // sleepLimits are the thresholds below which a body counts as still.
 type sleepLimits struct {
-	restingSpeed float64 // while a contact or a joint acts on it
-	adriftSpeed  float64 // while nothing does
+	restingSpeed float64 // while it rests on something; see [integrator.isResting]
+	adriftSpeed  float64 // while it does not
 	acceleration float64
 }
 
 // setSleepSpeed sets the thresholds from the column sleep_speed. By default a
-// body that drifts, however slowly, goes on drifting, as nothing would stop it.
+// body that drifts or swings, however slowly, goes on doing so, as nothing would stop it.
 func (s *sleepLimits) setSleepSpeed(given scene.Opt[float64]) {
 	*s = sleepLimits{restingSpeed: sleepSpeed, adriftSpeed: adriftSleepSpeed, acceleration: sleepAcceleration}
 	if given.Set {
@@ -54,10 +54,10 @@ func newSleepTimer(dt float64) sleepTimer {
 }
 
 // isMoving reports whether a body's timer must start again, because the body is too fast or is falling freely.
-func (s sleepTimer) isMoving(b *body, velocity, spin, moved *geom.Vec3, constrained bool) bool {
+func (s sleepTimer) isMoving(b *body, velocity, spin, moved *geom.Vec3, constrained, resting bool) bool {
 	// The solver undoes an overlap without leaving a velocity, so the distance moved counts too.
 	speed := max(velocity.Len()+float64(spin.Len()*b.radius), moved.Len()/s.dt)
-	return speed >= b.restingSpeed || !constrained && (speed >= b.adriftSpeed || b.gravity != geom.Vec3{})
+	return speed >= b.restingSpeed || !resting && speed >= b.adriftSpeed || !constrained && b.gravity != geom.Vec3{}
 }
 
 // isAccelerating reports whether the forces on a body are out of balance, given the changes of its velocities in this tick.
