@@ -26,30 +26,32 @@ type setPayload struct {
 	Stiffness scene.Opt[float64] `lsd:"stiffness" min:"0"`
 	MaxForce  scene.Opt[float64] `lsd:"max_force" min:"0"`
 	MaxSpeed  scene.Opt[float64] `lsd:"max_speed" min:"0"`
+
+	MotorDamping scene.Opt[float64] `lsd:"motor_damping" min:"0"`
 }
 
 // offerSet offers the command physics.set.
 func offerSet(l *runtime.Loader, settings *bodySettings, joints *jointSet) {
-	const ofObject, ofJoint = "mass, friction, restitution, linear_damping or angular_damping", "stiffness, damping, friction, max_force or max_speed"
+	const ofObject, ofJoint = "mass, friction, restitution, linear_damping or angular_damping", "stiffness, damping, motor_damping, friction, max_force or max_speed"
 	wake := func(t *runtime.Tick, i int) { settings.sleepers.wake(t, &settings.bodies.all[i]) }
 	joints.set.DeclareSettings(l)
 	runtime.Command(l, "set", func(v *runtime.View, p setPayload) (runtime.Commit, error) {
 		forObject := p.Mass.Set || p.Restitution.Set || p.LinearDamping.Set || p.AngularDamping.Set
-		forJoint := p.Stiffness.Set || p.MaxForce.Set || p.MaxSpeed.Set
+		forJoint := p.Stiffness.Set || p.MaxForce.Set || p.MaxSpeed.Set || p.MotorDamping.Set
 		switch {
 		case p.Object.Set == (p.Joint != ""):
 			return nil, fault.New(fault.Usage, "physics.set needs either an object or a joint").Hintf("name one of them in each command")
 		case !forObject && !forJoint && !p.Friction.Set && !p.Damping.Set:
 			return nil, fault.New(fault.Usage, "physics.set has nothing to set").Hintf("give an object's %s, or a joint's %s", ofObject, ofJoint)
 		case p.Object.Set && forJoint:
-			return nil, fault.New(fault.Usage, "an object has no stiffness, max_force or max_speed").Hintf("give its %s, or name a joint", ofObject)
+			return nil, fault.New(fault.Usage, "an object has no stiffness, motor_damping, max_force or max_speed").Hintf("give its %s, or name a joint", ofObject)
 		case !p.Object.Set && forObject:
 			return nil, fault.New(fault.Usage, "a joint has no mass, restitution, linear_damping or angular_damping").Hintf("give its %s, or name an object", ofJoint)
 		case p.Object.Set:
 			return prepareBodySetting(v, settings, p)
 		}
 		return joints.set.PrepareSetting(p.Joint, joint.Setting{
-			Stiffness: p.Stiffness, Damping: p.Damping, Friction: p.Friction, MaxForce: p.MaxForce, MaxSpeed: p.MaxSpeed,
+			Stiffness: p.Stiffness, Damping: p.Damping, Friction: p.Friction, MaxForce: p.MaxForce, MaxSpeed: p.MaxSpeed, MotorDamping: p.MotorDamping,
 		}, wake)
 	})
 }

@@ -63,9 +63,9 @@ func (l *Loader) BoundedAxis(seat int, name string, low, high float64) Axis {
 	return axis
 }
 
-// AxisFrom is like [Loader.Axis], for an axis that has an initial value other than 0 until it is first
+// AxisWithInitial is like [Loader.Axis], for an axis that has an initial value other than 0 until it is first
 // set. Where systems share the axis, the first such value holds.
-func (l *Loader) AxisFrom(seat int, name string, initial float64) Axis {
+func (l *Loader) AxisWithInitial(seat int, name string, initial float64) Axis {
 	axis := l.Axis(seat, name)
 	if math.IsNaN(initial) || math.IsInf(initial, 0) {
 		l.misuse("%s of seat %d cannot start at %v", name, seat, initial)

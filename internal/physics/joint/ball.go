@@ -70,7 +70,7 @@ func (j *constraint) setBallEquations(h, compliance float64, bias bool) {
 	}
 	frictionAxis, motorAxis := slipOr(b.spin, held), slipOr(b.spin.Sub(b.motorSpeed), held)
 	if !rigid {
-		motorAxis = b.motorBase.AddScaled(b.spin, -h*j.Damping)
+		motorAxis = b.motorBase.AddScaled(b.spin, -h*j.dampingOfSpring())
 		if motorAxis.Len() <= motorBound {
 			motorAxis = geom.Vec3{}
 		}

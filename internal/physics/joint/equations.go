@@ -59,6 +59,8 @@ func (j *constraint) updateDamping(g *Group, bodies []Body) {
 		if j.Kind == ball || i == main {
 			if !j.isSpringMotor() {
 				r.damping += j.springDamping(r, h)
+			} else if j.MotorDamping.Set {
+				r.damping += float64(h * j.Damping)
 			}
 			r.damping += j.Armature // the rotor's impulse is armature·(its last speed − speed)
 		}
@@ -77,7 +79,7 @@ func (j *constraint) springDamping(r *constraintRow, h float64) float64 {
 	if j.Armature > 0 {
 		invMass /= 1 + float64(j.Armature*invMass)
 	}
-	return float64(h*j.Damping) + float64(hhK*min(8*hhK*invMass, 1))
+	return float64(h*j.dampingOfSpring()) + float64(hhK*min(8*hhK*invMass, 1))
 }
 
 // relativeError returns the joint's largest position error. An angular error is in radians, and a

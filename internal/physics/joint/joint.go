@@ -65,6 +65,14 @@ func (j *joint) isServo() bool { return j.Motor.Value == positionMotor && j.Stif
 // isSpringMotor reports whether the joint has a position motor that acts through its spring.
 func (j *joint) isSpringMotor() bool { return j.Motor.Value == positionMotor && j.Stiffness > 0 }
 
+// dampingOfSpring returns the damping that goes with the stiffness. In a spring motor, the motor's bound holds for both.
+func (j *joint) dampingOfSpring() float64 {
+	if j.MotorDamping.Set && j.isSpringMotor() {
+		return j.MotorDamping.Value
+	}
+	return j.Damping
+}
+
 // isDrivenBall reports whether the joint is a ball joint that needs an impulse curve on each angular row.
 func (j *joint) isDrivenBall() bool {
 	return j.Kind == ball && (j.Motor.Set || j.Friction > 0 || j.Armature > 0 || j.hasTwistLimit())

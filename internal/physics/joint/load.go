@@ -42,7 +42,7 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 				l.Fail(problem)
 				valid = false
 			} else if r.Action != "" {
-				j.action = l.AxisFrom(r.Seat, r.Action, r.initialAction())
+				j.action = l.AxisWithInitial(r.Seat, r.Action, r.initialAction())
 			}
 			s.joints = append(s.joints, j)
 		}

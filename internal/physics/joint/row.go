@@ -15,6 +15,14 @@ type Row struct {
 	Armature float64            `lsd:"armature" min:"0"` // the inertia of a motor's rotor, as the joint feels it
 	Friction float64            `lsd:"friction" min:"0"` // the greatest force or torque of dry friction
 
+	// MotorDamping is the damping of a position motor with stiffness. If it is given, Damping is the
+	// joint's own, and acts beside the motor. If not, Damping is the motor's.
+	MotorDamping scene.Opt[float64] `lsd:"motor_damping" min:"0"`
+
+	// These two are for a robot's rows.
+	InitialSpeed float64 `lsd:"initial_speed,hidden"` // that its bodies' velocities give it, for the reading of tick 0
+	CapsSpeed    bool    `lsd:"caps_speed,hidden"`    // MaxSpeed bounds the target of a speed motor
+
 	// The position is kept at Multiplier times that of the joint named Mimic, plus Offset.
 	Mimic      string             `lsd:"mimic"`
 	Multiplier scene.Opt[float64] `lsd:"multiplier"` // by default 1

@@ -65,6 +65,8 @@ func (r *Row) checkV2Columns(errorf rowErrorf) *fault.Error {
 		return errorf("position: a %s joint's position follows from its bodies", r.Kind).Hintf("only a hinge and a slider can be given one")
 	case r.Kind == fixed && (r.Armature > 0 || r.Friction > 0):
 		return errorf("a fixed joint has no armature and no friction").Hintf("leave both empty, or use a joint that moves")
+	case r.MotorDamping.Value > 0 && (r.Motor.Value != positionMotor || r.Stiffness == 0):
+		return errorf("motor_damping: the joint has no position motor with a stiffness").Hintf("make it 0; damping slows any joint")
 	case r.Kind != ball && r.hasTwistLimit():
 		return errorf("a %s joint has no twist limits", r.Kind).Hintf("twist_min and twist_max are for a ball joint; a hinge has min and max")
 	case math.Abs(twistMin) > math.Pi:

@@ -76,7 +76,7 @@ func (s *Set) start(t *runtime.Tick) error {
 	}
 	readings := s.readings.Write(t, 0, len(s.joints))
 	for i, j := range s.joints {
-		readings[i].Position = j.initialPosition
+		readings[i].Position, readings[i].Speed = j.initialPosition, j.InitialSpeed
 	}
 	return nil
 }
@@ -197,6 +197,8 @@ func (g *Group) ZeroSpeeds(t *runtime.Tick) {
 // position of the spring.
 func (j *joint) currentTarget(t *runtime.Tick) float64 {
 	switch {
+	case j.CapsSpeed && j.Action != "" && j.Motor.Value == speedMotor:
+		return geom.ClampAbs(j.action.Value(t), j.MaxSpeed)
 	case j.Action != "":
 		return j.action.Value(t)
 	case j.Motor.Set && j.Motor.Value != positionMotor:

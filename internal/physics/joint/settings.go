@@ -10,17 +10,18 @@ import (
 )
 
 // Setting is new values for some of a joint's columns.
-type Setting struct{ Stiffness, Damping, Friction, MaxForce, MaxSpeed scene.Opt[float64] }
+type Setting struct{ Stiffness, Damping, Friction, MaxForce, MaxSpeed, MotorDamping scene.Opt[float64] }
 
 // gains are the values of a joint that can be set during play. The names of the fields are stored in traces.
 type gains struct {
 	Joint                        int64 // its index
 	Stiffness, Damping, Friction float64
-	MaxForce                     float64 // noMaxForce if it has none
+	MaxForce                     float64 // notGiven if it has none
 	MaxSpeed                     float64
+	MotorDamping                 float64 // notGiven if it has none
 }
 
-const noMaxForce = -1
+const notGiven = -1
 
 // gainTable keeps the joints' rows in line with the field set_joints, which has a row for each joint that has been set.
 type gainTable struct {
@@ -29,12 +30,13 @@ type gainTable struct {
 }
 
 func (j *joint) gains() gains {
-	return gains{int64(j.index), j.Stiffness, j.Damping, j.Friction, valueOr(j.MaxForce, noMaxForce), j.MaxSpeed}
+	return gains{int64(j.index), j.Stiffness, j.Damping, j.Friction, valueOr(j.MaxForce, notGiven), j.MaxSpeed, valueOr(j.MotorDamping, notGiven)}
 }
 
 func (r *Row) setGains(g gains) {
 	r.Stiffness, r.Damping, r.Friction, r.MaxSpeed = g.Stiffness, g.Damping, g.Friction, g.MaxSpeed
-	r.MaxForce = scene.Opt[float64]{Value: max(g.MaxForce, 0), Set: g.MaxForce != noMaxForce}
+	r.MaxForce = scene.Opt[float64]{Value: max(g.MaxForce, 0), Set: g.MaxForce != notGiven}
+	r.MotorDamping = scene.Opt[float64]{Value: max(g.MotorDamping, 0), Set: g.MotorDamping != notGiven}
 }
 
 func findGains(list []gains, joint int64) (int, bool) {
@@ -69,6 +71,7 @@ func (s *Set) PrepareSetting(name string, to Setting, wake func(t *runtime.Tick,
 	g := j.gains()
 	g.Stiffness, g.Damping, g.Friction = valueOr(to.Stiffness, g.Stiffness), valueOr(to.Damping, g.Damping), valueOr(to.Friction, g.Friction)
 	g.MaxForce, g.MaxSpeed = valueOr(to.MaxForce, g.MaxForce), valueOr(to.MaxSpeed, g.MaxSpeed)
+	g.MotorDamping = valueOr(to.MotorDamping, g.MotorDamping)
 
 	errorf := func(format string, args ...any) *fault.Error {
 		return fault.New(fault.Usage, "the joint %q cannot have these values: "+format, append([]any{name}, args...)...)
