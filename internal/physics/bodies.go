@@ -27,6 +27,9 @@ type bodySet struct {
 	rows      *runtime.Set[bodyRow] // of the bodies port, as authored
 	hierarchy hierarchy
 
+	fixedLinks  []fixedLink
+	fixedLinkAt []int32 // by an object's row, the fixed link that it is or is a shape of, or none; nil if there are no such links
+
 	sweep sweeper // the version's way to sweep an AABB
 	simd  bool    // whether collision tests may use SIMD code, which changes no bit
 
@@ -55,11 +58,12 @@ const (
 
 // declareFields claims the dynamic bodies' poses, and declares the fields that bodies and colliders have.
 func (s *bodySet) declareFields(l *runtime.Loader) {
-	bodies, dynamics := s.bodyRows(), s.bodyRowsOf(dynamic)
+	s.listFixedLinks()
+	bodies, dynamics := s.measuredRows(), s.bodyRowsOf(dynamic)
 	s.position = runtime.Claims(dynamics, runtime.Position())
 	s.rotation = runtime.Claims(dynamics, runtime.Rotation())
-	s.velocity = runtime.PerObject(bodies, "velocity", func(r bodyRow) geom.Vec3 { return r.Velocity }, runtime.Tags(`unit:"m/s"`))
-	s.spin = runtime.PerObject(bodies, "angular_velocity", func(r bodyRow) geom.Vec3 { return r.Spin }, runtime.Tags(`unit:"rad/s"`))
+	s.velocity = runtime.PerObject(bodies, "velocity", func(r bodyRow) geom.Vec3 { return s.initialMotion(&r).velocity }, runtime.Tags(`unit:"m/s"`))
+	s.spin = runtime.PerObject(bodies, "angular_velocity", func(r bodyRow) geom.Vec3 { return s.initialMotion(&r).spin }, runtime.Tags(`unit:"rad/s"`))
 	s.sleep = runtime.PerObject(dynamics, "rest", func(bodyRow) sleepState { return sleepState{Next: scene.NoRow} }, runtime.SolverMemory())
 	s.presence = runtime.PerObject[uint8](s.rows, "presence", nil, hidden(), runtime.SolverMemory())
 	s.settled = runtime.PerObject[geom.Pose](s.rows, "settled", nil, hidden(), runtime.SolverMemory())
@@ -74,6 +78,11 @@ func (s *bodySet) declareFields(l *runtime.Loader) {
 // bodyRows returns the rows that are bodies, and not parts of one.
 func (s *bodySet) bodyRows() *runtime.Set[bodyRow] {
 	return s.rows.Where(func(r bodyRow) bool { return s.of(r.Object).row == r.Object })
+}
+
+// measuredRows returns the rows that have a velocity and a contact force: the bodies, and the links that are fixed to them.
+func (s *bodySet) measuredRows() *runtime.Set[bodyRow] {
+	return s.rows.Where(func(r bodyRow) bool { return s.of(r.Object).row == r.Object || r.isLink() })
 }
 
 // bodyRowsOf returns the rows of the bodies of one kind.

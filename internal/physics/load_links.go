@@ -20,6 +20,10 @@ type linkColumns struct {
 	// and inertia are its own, even if it is a body, and even if it has no shape.
 	Link scene.Opt[scene.Row] `lsd:"link,hidden"`
 
+	// OriginVelocity is how fast a body's own frame moves at the start. It adds to the row's velocity,
+	// which is that of a centre of mass that only physics knows.
+	OriginVelocity scene.Opt[geom.Vec3] `lsd:"origin_velocity,hidden" unit:"m/s"`
+
 	// Colliders with the same CollisionGroup never touch each other.
 	CollisionGroup scene.Opt[scene.Row] `lsd:"collision_group,hidden"`
 
@@ -37,6 +41,9 @@ func (r *linkColumns) colliderPose(object geom.Pose) geom.Pose {
 	}
 	return object.Mul(geom.Pose{Position: r.ColliderPosition, Rotation: r.ColliderRotation})
 }
+
+// isLink reports whether the row is a link's own, and not that of a further shape.
+func (r *bodyRow) isLink() bool { return r.Link.Set && r.Link.Value == r.Object }
 
 // group returns the row's collision group, or 0 if it is in none.
 func (r *linkColumns) group() int32 {
@@ -77,7 +84,7 @@ func (ld *bodyLoader) listLinks() {
 	for i := range rows {
 		r := &rows[i]
 		root, _ := ld.rows.Index(ld.bodies.of(r.Object).row)
-		if rows[root].Link.Set && (r.Link.Set && r.Link.Value == r.Object || !r.Link.Set && !r.Sensor) {
+		if rows[root].Link.Set && (r.isLink() || !r.Link.Set && !r.Sensor) {
 			ld.linksOf[root] = append(ld.linksOf[root], i)
 		}
 	}

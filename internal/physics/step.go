@@ -47,6 +47,7 @@ func (w *world) step(t *runtime.Tick) error {
 		}
 	}
 
+	w.model.bodies.writeLinkMotions(t)
 	w.changes.ignoreOwnWrites(t)
 	t.Count(len(w.model.active.awake))
 	return nil
