@@ -88,7 +88,7 @@ func bodyPortsV2() bodyPorts {
 	table, settings := scene.Table[bodyRow]("bodies"), scene.Params[params]()
 	return bodyPorts{
 		table: table, params: settings,
-		others:   []scene.Port{scene.Path("robot", nil)}, // the scene builder turns its URDF file into rows
+		others:   []scene.Port{scene.RobotPort()},
 		rows:     func(l *runtime.Loader) *runtime.Set[bodyRow] { return runtime.Objects(l, table) },
 		paramsOf: settings.Of,
 	}

@@ -234,12 +234,13 @@ func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, e
 	}
 	dr.fillFromParams(o.Member, paramsKnown)
 	row, droppedWarning := dr.firstDroppedRow()
+	dr.settable = o.settableCells(dr)
 	b.applyOverrides(o.Member, dr, o.robotMatcher(dr, dr.globMatcher(b.objects)))
 	if droppedWarning != nil && dr.dropFilter()(row) {
 		t.droppedRowWarning = droppedWarning
 	}
-	if o.Role == physicsRole && p.name == bodiesPort {
-		return b.finishRobotTable(o, dr, p.name, colliderMeshColumn)
+	if p.name == bodiesPort && o.role.readsRobots() {
+		return b.finishWithMeshes(o, dr, p.name, colliderMeshColumn)
 	}
 	d, err := dr.finish(p.name, b.objects)
 	if err == nil && b.objects != nil && o.role.Trajectories {

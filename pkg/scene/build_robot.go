@@ -7,7 +7,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/internal/formats/urdf"
 	"github.com/lsd/lsd/internal/formats/urdf/expand"
@@ -27,6 +26,15 @@ const (
 	colliderMeshColumn = "collider_mesh"
 )
 
+// RobotPort declares the port robot, which is given a URDF file. The build turns the file into rows
+// for the ports bodies and joints, so it is for a system that has those of the built-in physics.
+func RobotPort() Port { return &port{name: robotPort, kind: KindPath, robot: true} }
+
+// readsRobots reports whether the role has a [RobotPort], and not just a port of that name.
+func (r *Role) readsRobots() bool {
+	return slices.ContainsFunc(r.Ports, func(p Port) bool { return p.declared().robot })
+}
+
 // robotDecl is what a member that is a robot has beyond other members.
 type robotDecl struct {
 	source *yaml.Node  // the value of its key robot
@@ -44,7 +52,7 @@ func (b *builder) expandRobots() {
 	var robots []*memberDecl
 	seen, shared := map[string]bool{}, map[string]bool{}
 	for _, o := range b.manifest.members {
-		if o.Role != physicsRole || o.ports[robotPort] == nil {
+		if o.ports[robotPort] == nil || !o.role.readsRobots() {
 			continue
 		}
 		o.robot = &robotDecl{source: o.ports[robotPort]}
@@ -116,6 +124,10 @@ func (b *builder) expandRobot(o *memberDecl, shared map[string]bool) error {
 		return err
 	}
 	opts.SharedNames = shared
+	opts.Motors, err = b.overriddenMotors(o)
+	if err != nil {
+		return err
+	}
 	tables, err := expand.Rows(model, opts)
 	if err != nil {
 		return err
@@ -123,7 +135,8 @@ func (b *builder) expandRobot(o *memberDecl, shared map[string]bool) error {
 	if err := b.refuseMovedLinks(o); err != nil {
 		return err
 	}
-	b.project.Warnings = slices.Concat(b.project.Warnings, model.Warnings, tables.Warnings)
+	b.project.Warnings = slices.Concat(b.project.Warnings, model.Warnings.List, tables.Warnings.List)
+	b.warnOfLoneVelocities(o)
 	b.warnOfSharedActions(o, opts.Seat, tables.Actions)
 	o.ports = map[string]*yaml.Node{objectsPort: tables.Objects, shapesTable: tables.Shapes, bodiesPort: tables.Bodies, jointsPort: tables.Joints}
 	for _, rows := range []*yaml.Node{tables.Objects, tables.Shapes, tables.Bodies, tables.Joints, tables.Parents} {
@@ -176,27 +189,10 @@ func (b *builder) addParentsMember(robot *memberDecl, rows *yaml.Node) error {
 	return nil
 }
 
-// refuseMovedLinks refuses an override of a link's pose or scale, which would leave its joints and shapes behind.
-func (b *builder) refuseMovedLinks(o *memberDecl) error {
-	for _, set := range b.overrides {
-		for _, name := range []string{"position", "rotation", "scale"} {
-			if set.member != o.ID || !set.column {
-				continue
-			}
-			glob, _, _, ok := set.addresses(ObjectsPort().schema.find(name))
-			if ok && slices.ContainsFunc(o.robot.model.Links, func(l *urdf.Link) bool { return wildcard.Match(glob, l.Name) }) {
-				return fault.New(fault.Usage, "the %s of a link follows from the URDF file and the joints", name).At(set.place()).
-					Hintf("place the robot with %s.position and %[1]s.rotation, and pose it with %[1]s.start.JOINT", o.ID)
-			}
-		}
-	}
-	return nil
-}
-
 // synthesizeRobot makes the manifest for a URDF file that is given as a scene.
 func (b *builder) synthesizeRobot(m *manifest) error {
 	b.loneTable = true
-	i := slices.IndexFunc(b.roles, func(r Role) bool { return r.Name == physicsRole && r.port(robotPort) != nil })
+	i := slices.IndexFunc(b.roles, func(r Role) bool { return r.readsRobots() })
 	if i < 0 {
 		return fault.New(fault.Scene, "this program has no physics that reads a robot").At(m.file).Hintf("play it with lsd itself")
 	}

@@ -21,6 +21,8 @@ type robotParams struct {
 	Base          string    `lsd:"base" default:"fixed" choices:"fixed free"`
 	Position      geom.Vec3 `lsd:"position" unit:"m"`
 	Rotation      geom.Quat `lsd:"rotation"`
+	Velocity      geom.Vec3 `lsd:"velocity" unit:"m/s"`
+	Spin          geom.Vec3 `lsd:"angular_velocity" unit:"rad/s"`
 	Motor         string    `lsd:"motor" default:"none" choices:"none position speed force"`
 	Stiffness     float64   `lsd:"stiffness" min:"0"`
 	Damping       float64   `lsd:"damping" min:"0"`
@@ -29,24 +31,29 @@ type robotParams struct {
 	Inertia       string    `lsd:"inertia" default:"file" choices:"file shapes"`
 }
 
-// These two parameters of a robot are mappings, which a table's cell cannot be.
+// These parameters of a robot are mappings, which a table's cell cannot be.
 const (
-	startParam    = "start"
-	packagesParam = "packages"
+	startParam      = "start"
+	startSpeedParam = "start_speed"
+	packagesParam   = "packages"
 )
+
+func mappedParams() []string { return []string{startParam, startSpeedParam, packagesParam} }
 
 // robotOptions reads a robot's own parameters, and leaves the member with those of physics.
 func (b *builder) robotOptions(o *memberDecl) (expand.Options, error) {
 	given := cmp.Or(o.params, &yaml.Node{Kind: yaml.MappingNode, Line: o.line})
 	if given.Kind != yaml.MappingNode {
-		return expand.Options{}, nil // buildParams reports it
+		o.params = nil // or it would be reported twice
+		return expand.Options{}, fault.New(fault.Scene, "params: expected keys with values, found %s", describeNode(given)).At(b.manifest.place(given)).
+			Hintf("write them as in params: {base: free}")
 	}
 	declared, ofPhysics := Params[robotParams](), o.role.Params.parameters().schema
 	own, rest := &yaml.Node{Kind: yaml.MappingNode, Line: given.Line}, &yaml.Node{Kind: yaml.MappingNode, Line: given.Line}
 	mappings := &yaml.Node{Kind: yaml.MappingNode}
 	for pair := range slices.Chunk(mergedPairs(given, map[*yaml.Node]bool{}), 2) {
 		switch key := strings.ToLower(unalias(pair[0]).Value); {
-		case key == startParam || key == packagesParam:
+		case slices.Contains(mappedParams(), key):
 			mappings.Content = append(mappings.Content, pair...)
 		case ofPhysics.reads(key):
 			rest.Content = append(rest.Content, pair...)
@@ -65,7 +72,7 @@ func (b *builder) robotOptions(o *memberDecl) (expand.Options, error) {
 	opts := expand.Options{
 		Member: o.ID, Up: b.project.Bundle.Up, Pose: geom.Pose{Position: p.Position, Rotation: p.Rotation}, Free: p.Base == "free",
 		Stiffness: p.Stiffness, Damping: p.Damping, Seat: p.Seat, SelfCollision: p.SelfCollision, InertiaFromShapes: p.Inertia == "shapes",
-		FS: b.fs, Start: map[string]float64{}, Packages: map[string]string{},
+		Velocity: p.Velocity, Spin: p.Spin, FS: b.fs, Start: map[string]float64{}, StartSpeed: map[string]float64{}, Packages: map[string]string{},
 	}
 	if p.Motor != "none" {
 		opts.Motor = p.Motor
@@ -76,12 +83,16 @@ func (b *builder) robotOptions(o *memberDecl) (expand.Options, error) {
 			opts.Packages[s.key] = resolvePath(b.manifest.file, s.value)
 			continue
 		}
-		position, problem := parseStart(o.robot.model, s)
+		value, problem := parseStart(o.robot.model, s)
 		if problem != nil {
 			problem.Code = s.code
 			keys.faults.Add(problem.At(s.place))
 		}
-		opts.Start[s.key] = position
+		if s.param == startParam {
+			opts.Start[s.key] = value
+		} else {
+			opts.StartSpeed[s.key] = value
+		}
 	}
 	return opts, keys.faults.Err()
 }
@@ -91,7 +102,7 @@ func (b *builder) readRobotParams(o *memberDecl, node *yaml.Node, declared Param
 	if err != nil {
 		return robotParams{}, err
 	}
-	known := slices.Concat(declared.port.schema.columnNames(), o.role.Params.parameters().schema.columnNames(), []string{startParam, packagesParam})
+	known := slices.Concat(declared.port.schema.columnNames(), o.role.Params.parameters().schema.columnNames(), mappedParams())
 	hint := func(key string) string { return fault.New(fault.Scene, "unknown").Suggest(key, known).Hint }
 	dr, err := readParams(declared.port.schema, t, func(key string) string { return b.manifest.placeOfKey(node, key) }, hint)
 	if err != nil {
@@ -102,19 +113,19 @@ func (b *builder) readRobotParams(o *memberDecl, node *yaml.Node, declared Param
 	return p, b.addLineNumber(err, node)
 }
 
-// mappedSetting is one key of the parameter start or packages, from the manifest or an override.
+// mappedSetting is one key of one of [mappedParams], from the manifest or an override.
 type mappedSetting struct {
 	param, key, value string
 	place             string
 	code              fault.Code
 }
 
-// mappedSettings returns the keys of start and packages, and then their overrides. It reports faults to keys.
+// mappedSettings returns the keys of [mappedParams], and then their overrides. It reports faults to keys.
 func (b *builder) mappedSettings(o *memberDecl, keys *manifest, mappings *yaml.Node) (settings []mappedSetting) {
-	for _, param := range keys.entries(mappings, "params", []string{startParam, packagesParam}) {
+	for _, param := range keys.entries(mappings, "params", mappedParams()) {
 		if param.value.Kind != yaml.MappingNode {
 			keys.fail(param.value, fault.New(fault.Scene, "%s: expected names with values, found %s", param.key, describeNode(param.value)).
-				Hintf("write start: {JOINT: POSITION} and packages: {PACKAGE: FOLDER}"))
+				Hintf("write start: {JOINT: POSITION}, start_speed: {JOINT: SPEED} and packages: {PACKAGE: FOLDER}"))
 			continue
 		}
 		var names []string
@@ -129,7 +140,7 @@ func (b *builder) mappedSettings(o *memberDecl, keys *manifest, mappings *yaml.N
 	}
 	for _, set := range b.overrides {
 		param, key, _ := strings.Cut(set.target, ".")
-		if set.member != o.ID || set.column || param != startParam && param != packagesParam {
+		if set.member != o.ID || set.column || !slices.Contains(mappedParams(), param) {
 			continue
 		}
 		set.applied = true
@@ -142,18 +153,20 @@ func (b *builder) mappedSettings(o *memberDecl, keys *manifest, mappings *yaml.N
 	return settings
 }
 
-// parseStart reads the start position of one joint.
+// parseStart reads the start position or the start speed of one joint.
 func parseStart(robot *urdf.Robot, s mappedSetting) (float64, *fault.Error) {
-	i := slices.IndexFunc(robot.Links[1:], func(l *urdf.Link) bool { return l.Joint.Name == s.key })
-	position, err := strconv.ParseFloat(s.value, 64)
+	j := jointNamed(robot, s.key)
+	value, err := strconv.ParseFloat(s.value, 64)
 	switch names := expand.JointNames(robot); {
-	case i >= 0 && !robot.Links[i+1].Joint.HasOneAxis():
-		return 0, fault.New(fault.Scene, "start: %q is a %s joint, which has no one position", s.key, robot.Links[i+1].Joint.Type).
+	case j != nil && !j.HasOneAxis():
+		return 0, fault.New(fault.Scene, "%s: %q is a %s joint, which has no one position", s.param, s.key, j.Type).
 			Hintf("give it for revolute, continuous and prismatic joints, and for the _x, _y and _angle of a planar one")
 	case !slices.Contains(names, s.key):
-		return 0, fault.New(fault.Scene, "start: %s has no joint %q", robot.File, s.key).Suggest(s.key, names)
-	case err != nil || math.IsNaN(position) || math.IsInf(position, 0):
-		return 0, fault.New(fault.Scene, "start: expected a number for %s, found %q", s.key, s.value).Hintf("it is in radians or metres")
+		return 0, fault.New(fault.Scene, "%s: %s has no joint %q", s.param, robot.File, s.key).Suggest(s.key, names)
+	case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
+		return 0, fault.New(fault.Scene, "%s: expected a number for %s, found %q", s.param, s.key, s.value).Hintf("angles are in radians, and lengths in metres")
+	case s.param == startSpeedParam && j != nil && j.Mimic != nil:
+		return 0, fault.New(fault.Scene, "%s: %q mimics %q", s.param, s.key, j.Mimic.Name).Hintf("give the speed of that joint")
 	}
-	return position, nil
+	return value, nil
 }

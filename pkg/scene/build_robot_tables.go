@@ -1,9 +1,6 @@
 package scene
 
 import (
-	"strings"
-
-	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -37,11 +34,11 @@ func (b *builder) buildShapes(o *memberDecl) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.finishRobotTable(o, dr, shapesTable, "mesh")
+	return b.finishWithMeshes(o, dr, shapesTable, "mesh")
 }
 
-// finishRobotTable finishes a table, and embeds the meshes that one of its columns names.
-func (b *builder) finishRobotTable(o *memberDecl, dr *tableBuilder, port, column string) (*Data, error) {
+// finishWithMeshes finishes a table, and embeds the meshes that one of its columns names.
+func (b *builder) finishWithMeshes(o *memberDecl, dr *tableBuilder, port, column string) (*Data, error) {
 	d, err := dr.finish(port, b.objects)
 	if err != nil || b.objects == nil || d.Column(column) == nil {
 		return d, err
@@ -66,20 +63,4 @@ func (b *builder) finishRobotTable(o *memberDecl, dr *tableBuilder, port, column
 		}
 	}
 	return d, faults.Err()
-}
-
-// robotMatcher widens a glob matcher for a robot's tables. A link's name selects all its collision
-// shapes, and a joint's name selects it even where it has the member's id in front.
-func (o *memberDecl) robotMatcher(dr *tableBuilder, matches func(glob string, row int32) bool) func(glob string, row int32) bool {
-	column := "link"
-	if dr.schema.find(column) == nil {
-		column = "name"
-	}
-	if o.robot == nil || dr.schema.find(column) == nil {
-		return matches
-	}
-	names := dr.column(column).Texts
-	return func(glob string, row int32) bool {
-		return matches(glob, row) || names != nil && wildcard.Match(glob, strings.TrimPrefix(names[row], o.ID+"/"))
-	}
 }

@@ -102,6 +102,12 @@ func (b *builder) applyOverrides(m *Member, dr *tableBuilder, matches func(glob 
 			o.nameFound = true
 			o.glob = glob
 			rows := slices.DeleteFunc(slices.Clone(dr.rows), func(row int32) bool { return o.column && !matches(glob, row) })
+			if dr.settable != nil {
+				rows = slices.DeleteFunc(rows, func(row int32) bool { return !dr.settable(c.Name, row) })
+				if len(rows) == 0 { // the value may be meant for a column of that name in the robot's other table
+					continue
+				}
+			}
 			if err := o.apply(dr, i, spelling, part, rows); err != nil {
 				e := fault.From(err, fault.Usage)
 				e.Code = fault.Usage
@@ -204,7 +210,12 @@ func (o *override) apply(dr *tableBuilder, column int, spelling string, part int
 // checkOverrides refuses the overrides that changed nothing.
 func (b *builder) checkOverrides() {
 	for _, o := range b.overrides {
-		if !o.applied {
+		if o.applied {
+			continue
+		}
+		if problem := b.explainRobotOverride(o); problem != nil {
+			b.faults.Add(problem.At(o.place()))
+		} else {
 			o.err = o.explainNoEffect().At(o.place())
 			if hint := b.otherVersionsOverride(o); hint != "" {
 				o.err.Hint = hint

@@ -36,6 +36,7 @@ type port struct {
 	schema  schema
 	refused map[string]string
 	open    bool // see [TablePort.WithOtherColumns]
+	robot   bool // see [RobotPort]
 	read    func(*Source) error
 	err     error // in the declaration
 }

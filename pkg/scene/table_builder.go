@@ -23,6 +23,9 @@ type tableBuilder struct {
 	rows    []int32 // the indexes of the file's rows that are kept
 	faults  fault.List
 
+	// settable reports whether an override may change a cell. It is nil except in a robot's tables.
+	settable func(column string, row int32) bool
+
 	// Checking goes on after a fault. These fields suppress the follow-on faults that it would cause.
 	incomplete []bool         // for each column: values are missing because of a fault
 	bad        [][]bool       // for each column: the cells that could not be read, or nil

@@ -171,3 +171,24 @@ func TestMeshesAreFound(t *testing.T) {
 		}
 	}
 }
+
+func TestAPackageIsNotTakenForAnotherInSilence(t *testing.T) {
+	using := func(packages ...string) files {
+		var visuals []string
+		for _, name := range packages {
+			visuals = append(visuals, visual(`<mesh filename="package://`+name+`/meshes/m.obj"/>`))
+		}
+		return files{
+			scene.ManifestName:   "edition: 2\nmembers: [{id: r, robot: ws/arm/urdf/r.urdf}]",
+			"ws/arm/urdf/r.urdf": robot(link("a", visuals...)), "ws/arm/meshes/m.obj": tetra, "ws/Hand/meshes/M.obj": tetra,
+		}
+	}
+	expectOne(t, using("gripper", "gripper").build(t).Warnings, "r.urdf:2", "ws/arm/meshes/m.obj is taken", "packages: {gripper:")
+	for _, f := range []files{using("arm", "gripper"), using("gripper", "arm"), using("camera", "gripper")} {
+		expectOne(t, faultsOf(f.refusal(t)), "two packages", "packages: {gripper:")
+	}
+	project := using("arm", "hand", "gripper").build(t, "r.packages.gripper=ws/arm")
+	if project.Warnings != nil || !slices.Contains(project.Reads, "ws/Hand/meshes/M.obj") {
+		t.Errorf("it reads %v, and warns of %v", project.Reads, project.Warnings)
+	}
+}

@@ -1,6 +1,7 @@
 package urdf_test
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -62,6 +63,11 @@ func TestEveryRobotOfPyBulletPlaysOrHasAFault(t *testing.T) {
 		switch err := play(name, base); {
 		case cause == "" && err == nil:
 			played++
+			if text, _ := fs.ReadFile(folder, name); bytes.Contains(text, []byte("<joint")) { // it has been read once already
+				if err := play(name, "robot.base=fixed", "robot.motor=position"); err != nil {
+					t.Errorf("%s, with a fixed base and motors: %v", name, err)
+				}
+			}
 		case cause == "" || err == nil || !strings.Contains(err.Error(), cause):
 			t.Errorf("%s: got %v, want the fault %q", name, err, cause)
 		case strings.Contains(cause, "sum of"):

@@ -38,6 +38,12 @@ func hinged(inLink, inJoint string) string {
 
 const limited = `<limit lower="-1" upper="1" effort="5"/>`
 
+// mimicking returns a robot with the joints j and k, which both range from 0 to 1. k is on line 6.
+func mimicking(mimic string) string {
+	const limit = `<limit lower="0" upper="1" effort="5"/>`
+	return robot(link("base"), link("a", mass(1, "0 0 0")), link("b", mass(1, "0 0 0")), tie("j", "revolute", "base", "a", limit), tie("k", "revolute", "base", "b", limit, mimic))
+}
+
 func inertia(entries string) string {
 	return `<inertial><mass value="1"/><inertia ` + entries + `/></inertial>`
 }
@@ -100,6 +106,18 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		{"", "r.start=1", "--set r.start=1", "r.start.NAME"},
 		{"", "r/arm.position.z=1", "r.position"},
 		{"", "r/amr.mass=1", "r/arm.mass"},
+		{"", "r/Lift-1.position=1", "--set r.start.Lift-1=1"},
+		{"", "r/Lift-1.speed=1", "r.start_speed.Lift-1"},
+		{"", "r/Lift-1.effort=1", "r/Lift-1.max_force"},
+		{"", "r/Lift-1.max_force=1", "has no motor", "r.motor"},
+		{"", "r/Lift-1.motor=off", "none, position"},
+		{"motor: force", "r/Lift-1.motor_damping=1", "no position motor"},
+		{"", "r.stiffness.Lift-1=5", "--set r/Lift-1.stiffness=5"},
+		{"", "r/f.break_force=5", "a fixed joint", "no row"},
+		{"", "r/tool.gravity_scale=0", "r/arm.gravity_scale"},
+		{"", "r/tool.velocity.x=1", "r/arm.velocity"},
+		{"velocity: [1, 0, 0]", "", "base: free"},
+		{"start_speed: {Lift1: 1}", "", `did you mean "Lift-1"`},
 		{"", "edition=1", "no port robot", "edition: 2"},
 		{"base: free", "edition=1", "no port robot"},
 	} {
@@ -107,16 +125,25 @@ func TestBadSettingsAreRefused(t *testing.T) {
 	}
 	for member, want := range map[string]string{
 		"{robot: gone.urdf, params: {base: free}}":             "gone.urdf",
+		"{robot: mesh.urdf, params: free}":                     "expected keys with values",
 		"{robot: [r.urdf]}":                                    "expected the path",
 		"{robot: r.urdf, joints: []}":                          "a member of its own",
 		"{id: r, robot: r.urdf}, {id: r-parents, parents: []}": "r-parents",
 	} {
-		expectOne(t, faultsOf(files{scene.ManifestName: "edition: 2\nmembers: [" + member + "]", "r.urdf": boom()}.refusal(t)), want)
+		expectOne(t, faultsOf(files{scene.ManifestName: "edition: 2\nmembers: [" + member + "]", "r.urdf": boom(),
+			"mesh.urdf": robot(link("a", visual(`<mesh filename="m.obj"/>`))), "m.obj": tetra}.refusal(t)), want)
+	}
+	for _, set := range []string{"r/k.motor=speed", "r/k.max_force=1", "r.start_speed.k=1"} {
+		expectOne(t, faultsOf(withRobot(mimicking(`<mimic joint="j"/>`), "motor: force", "").refusal(t, set)), `mimics "j"`)
 	}
 }
 
 func TestWhatIsNotHonouredDrawsAWarning(t *testing.T) {
 	one, ball := mass(1, "0 0 0"), solid("", `<sphere radius="0.1"/>`)
+	with := func(elements ...string) string {
+		return strings.Replace(hinged(one, limited), "</robot>", strings.Join(elements, "")+"</robot>", 1)
+	}
+	rotor := link("rotor", `<inertial><mass value="0"/><inertia izz="5"/></inertial>`)
 	for _, c := range [][]string{
 		{hinged(one, ""), "r.urdf:4", "no lower and upper"},
 		{hinged(one, `<limit lower="1" upper="-1"/>`), "r.urdf:4", "no limits"},
@@ -134,14 +161,25 @@ func TestWhatIsNotHonouredDrawsAWarning(t *testing.T) {
 		{hinged(one+solid("", `<box size="0 0 0"/>`), limited), "size of 0"},
 		{hinged(one+`<contact><rolling_friction value="0.1"/></contact>`, limited), "<rolling_friction>"},
 		{hinged(one+`<collision concave="yes"><geometry><mesh filename="tetra.obj"/></geometry></collision>`, limited), "convex hull"},
-		{strings.Replace(hinged(one, limited), "</robot>", `<gazebo reference="a"><mu1>2</mu1></gazebo></robot>`, 1), "r.urdf:5", "<mu1>"},
+		{with(`<gazebo reference="a"><mu1>2</mu1></gazebo>`), "r.urdf:5", "<mu1>", "lateral_friction"},
+		{with(`<gazebo reference="j"><springStiffness>2</springStiffness></gazebo>`), "the joint's stiffness"},
+		{with(`<mujoco/>`), "another simulator's"},
+		{hinged(one, limited+`<drake:gear_ratio value="2"/>`), "another simulator's"},
+		{hinged(one, limited+`<axis xzy="0 1 0"/>`), "r.urdf:4", "xzy", `"xyz"`},
+		{hinged(one, limited+`<axis/>`), "r.urdf:4", "the x axis"},
+		{mimicking(`<mimic joint="j" multiplier="-1"/>`), "r.urdf:6", "from -1 to 0", "sign"},
+		{with(rotor, tie("f", "fixed", "a", "rotor")), `"rotor"`, "armature"},
+		{with(rotor, link("b", one), tie("f", "continuous", "a", "rotor"), tie("g", "continuous", "rotor", "b")), `"rotor"`, "armature"},
 	} {
 		expectOne(t, withRobot(c[0], "motor: force, start: {j: 0}", "").build(t).Warnings, c[1:]...)
 	}
 	expectOne(t, withRobot(hinged(one, limited), "motor: force", "\n- {id: s, robot: r.urdf, params: {motor: force}}").build(t).Warnings, "share the action j")
 	expectOne(t, withRobot(boom(), "base: free", "").build(t).Warnings, "not free")
-	if warnings := withRobot(hinged(one+ball, limited), "motor: force", "").build(t).Warnings; warnings != nil {
-		t.Errorf("a sound robot draws %v", warnings)
+	expectOne(t, withRobot(hinged(one, `<limit upper="1" velocity="0"/>`), "motor: position", "").build(t).Warnings, "velocity of 0")
+	for _, sound := range []string{hinged(one+ball, limited), mimicking(`<mimic joint="j" multiplier="-1" offset="1"/>`)} {
+		if warnings := withRobot(sound, "motor: force", "").build(t).Warnings; warnings != nil {
+			t.Errorf("a sound robot draws %v", warnings)
+		}
 	}
 }
 
@@ -152,6 +190,7 @@ func TestFilesAsToolsWriteThem(t *testing.T) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	for _, text := range []string{
+		"<!-- ---- arm ---- --><!------>" + plain + "<!-- a -- b --->",
 		"\ufeff" + plain, plain + "\x00", "\n<!-- ${x} -->\n<?xml version=\"0.0\" ?>" + plain, string(wide), strings.ReplaceAll(plain, "\n", "\r\n"),
 		`<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.Replace(plain, "é", "\xe9", 1),
 		strings.Replace(plain, "<robot", `<robot xmlns="http://www.ros.org" xmlns:xacro="http://www.ros.org/wiki/xacro"`, 1),

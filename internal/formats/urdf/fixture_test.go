@@ -65,12 +65,16 @@ func withRobot(urdf, params, more string) files {
 	return files{"r.urdf": urdf, "tetra.obj": tetra, scene.ManifestName: "edition: 2\nrate: 240\nmembers:\n- {id: r, robot: r.urdf, params: {" + params + "}}" + more}
 }
 
-func (f files) tryBuild(sets ...string) (*scene.Project, error) {
+func (f files) folder() fstest.MapFS {
 	folder := fstest.MapFS{}
 	for name, text := range f {
 		folder[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return scene.Build(scene.ManifestName, scene.Options{Roles: builtin().Roles(), FS: folder, Sets: sets})
+	return folder
+}
+
+func (f files) tryBuild(sets ...string) (*scene.Project, error) {
+	return scene.Build(scene.ManifestName, scene.Options{Roles: builtin().Roles(), FS: f.folder(), Sets: sets})
 }
 
 func (f files) build(t *testing.T, sets ...string) *scene.Project {

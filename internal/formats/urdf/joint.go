@@ -33,11 +33,16 @@ func (r *reader) readJoint(e *element) jointDecl {
 	j.Damping, j.Friction = valueOrZero(r.amount(dynamics, "damping")), valueOrZero(r.amount(dynamics, "friction"))
 	if j.Type == Floating {
 		if j.Damping > 0 || j.Friction > 0 {
-			r.warnOnce("floating", r.problem(dynamics, "the dynamics of a floating joint are ignored").Hintf("set the link's linear_damping and angular_damping"))
+			r.Warnings.Once("floating", r.problem(dynamics, "the dynamics of a floating joint are ignored").Hintf("set the link's linear_damping and angular_damping"))
 		}
 		return j
 	}
-	j.Axis = r.direction(r.child(e, "axis"), "xyz", geom.Vec3{X: 1})
+	axis := r.child(e, "axis")
+	r.warnOfOtherAttributes(axis, "xyz")
+	if axis != nil && len(axis.Attrs) == 0 {
+		r.Warnings.Once("axis", r.problem(axis, "<axis> has no xyz, so it is the x axis").Hintf(`write it as in <axis xyz="0 0 1"/>`))
+	}
+	j.Axis = r.direction(axis, "xyz", geom.Vec3{X: 1})
 	r.readLimit(j.Joint, e)
 	if mimic := r.child(e, "mimic"); mimic != nil {
 		r.warnOfOtherAttributes(mimic, "joint", "multiplier", "offset")
@@ -62,17 +67,17 @@ func (r *reader) readLimit(j *Joint, joint *element) {
 	case j.Type == Continuous:
 	case !j.HasOneAxis():
 		if lower != 0 || upper != 0 {
-			r.warnOnce("limit "+j.Type, r.problem(e, "the limits of a %s joint are ignored", j.Type).Hintf("build it from revolute and prismatic joints"))
+			r.Warnings.Once("limit "+j.Type, r.problem(e, "the limits of a %s joint are ignored", j.Type).Hintf("build it from revolute and prismatic joints"))
 		}
 	case !hasLower && !hasUpper:
-		r.warnOnce("no limits", r.problem(joint, "a %s joint with no lower and upper limit moves without any", j.Type).
+		r.Warnings.Once("no limits", r.problem(joint, "a %s joint with no lower and upper limit moves without any", j.Type).
 			Hintf(`add <limit lower="…" upper="…"/>; a joint that turns without end is continuous`))
 	case lower > upper:
-		r.warnOnce("crossed limits", r.problem(e, "lower is %v, which is above upper, %v, so the joint has no limits", lower, upper).Hintf("swap them if it should have"))
+		r.Warnings.Once("crossed limits", r.problem(e, "lower is %v, which is above upper, %v, so the joint has no limits", lower, upper).Hintf("swap them if it should have"))
 	default:
 		j.Limited, j.Lower, j.Upper = true, lower, upper
 		if lower == upper {
-			r.warnOnce("equal limits", r.problem(e, "lower and upper are both %v, so the joint cannot move", lower).Hintf("give it a range, or make it continuous or fixed"))
+			r.Warnings.Once("equal limits", r.problem(e, "lower and upper are both %v, so the joint cannot move", lower).Hintf("give it a range, or make it continuous or fixed"))
 		}
 	}
 }

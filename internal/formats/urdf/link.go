@@ -51,7 +51,7 @@ func (r *reader) readContact(link *Link, e *element) {
 	link.Restitution = r.amount(r.child(e, "restitution"), "value")
 	for _, setting := range e.Children {
 		if setting.Name != "lateral_friction" && setting.Name != "restitution" && r.number(setting, "value", 1) != 0 {
-			r.warnOnce(e.Name, r.problem(setting, "PyBullet's contact settings, such as this <%s>, are ignored", setting.Name).
+			r.Warnings.Once(e.Name, r.problem(setting, "PyBullet's contact settings, such as this <%s>, are ignored", setting.Name).
 				Hintf("only lateral_friction and restitution are read; contacts follow the params contact_hertz and contact_damping"))
 		}
 	}
@@ -90,7 +90,7 @@ func (r *reader) readShape(e *element) Shape {
 		}
 	case Plane:
 		shape.Size = geom.Vec3{X: 1, Y: 1, Z: 1}
-		shape.Origin.Rotation = shape.Origin.Rotation.Mul(TurnZTo(r.direction(form, "normal", geom.Vec3{Z: 1})))
+		shape.Origin.Rotation = shape.Origin.Rotation.Mul(turnZTo(r.direction(form, "normal", geom.Vec3{Z: 1})))
 	case Mesh:
 		r.warnOfOtherAttributes(form, "filename", "scale")
 		shape.File, shape.Size = r.text(form, "filename"), r.vector(form, "scale", geom.Vec3{X: 1, Y: 1, Z: 1})
@@ -98,63 +98,4 @@ func (r *reader) readShape(e *element) Shape {
 		r.faults.Add(r.problem(form, "unknown geometry <%s>", form.Name).Suggest(form.Name, kinds))
 	}
 	return shape
-}
-
-// direction reads a vector, and scales it to length 1.
-func (r *reader) direction(e *element, attr string, otherwise geom.Vec3) geom.Vec3 {
-	unit := r.vector(e, attr, otherwise).Unit()
-	if unit == (geom.Vec3{}) {
-		r.fail(e, `write a direction, as in "0 0 1"`, "<%s> %s has no length", e.Name, attr)
-		return otherwise
-	}
-	return unit
-}
-
-// TurnZTo returns the least rotation that takes the z axis to a unit vector.
-func TurnZTo(v geom.Vec3) geom.Quat {
-	if v.X == 0 && v.Y == 0 && v.Z < 0 {
-		return geom.Quat{X: 1}
-	}
-	return geom.AxisAngle(geom.Vec3{X: -v.Y, Y: v.X}.Unit(), geom.Atan2(geom.Vec3{X: v.X, Y: v.Y}.Len(), v.Z))
-}
-
-// readMaterials notes the colour of each named material. One that a visual defines holds for other
-// links too, unless the robot has one of that name.
-func (r *reader) readMaterials(robot *element) {
-	materials := slices.Collect(robot.Named("material"))
-	for link := range robot.Named("link") {
-		for visual := range link.Named("visual") {
-			materials = append(materials, slices.Collect(visual.Named("material"))...)
-		}
-	}
-	for _, material := range materials {
-		if name := material.Attr("name"); name != "" && r.materials[name] == nil {
-			r.materials[name] = r.ownColor(material)
-		}
-	}
-}
-
-func (r *reader) ownColor(material *element) *[4]float64 {
-	given := material.Child("color")
-	if given == nil {
-		return nil
-	}
-	var color [4]float64
-	for i, channel := range r.numbers(given, "rgba", 1, 1, 1, 1) {
-		color[i] = min(max(channel, 0), 1)
-	}
-	return &color
-}
-
-// colorOf returns the colour that a visual gives or names, or nil.
-func (r *reader) colorOf(visual *element) *[4]float64 {
-	for material := range visual.Named("material") {
-		if own := r.ownColor(material); own != nil {
-			return own
-		}
-		if name := material.Attr("name"); r.materials[name] != nil {
-			return r.materials[name]
-		}
-	}
-	return nil
 }

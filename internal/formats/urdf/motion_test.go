@@ -105,6 +105,8 @@ func TestJointsKeepTheirDynamics(t *testing.T) {
 		{"a limit", `<limit lower="0" upper="0.5"/>`, "motor: force", 10, 0},
 		{"crossed limits", `<limit lower="1" upper="-1"/>`, "motor: force", 10, 5},
 		{"a speed motor", `<limit effort="100"/>`, "motor: speed", 0.7, 0.7},
+		{"a speed motor's velocity", `<limit effort="100" velocity="0.4"/>`, "motor: speed", -0.7, -0.4},
+		{"a speed motor with no velocity", `<limit effort="100"/>`, "motor: speed", 20, 20},
 	} {
 		urdf := robot(link("w"), link("a", mass(2, "0 0 0")), tie("j", "prismatic", "w", "a", c.inside))
 		w := withRobot(urdf, c.params, "").load(t)

@@ -22,8 +22,8 @@ const (
 // Robot is the content of a URDF file.
 type Robot struct {
 	File     string
-	Links    []*Link        // the root first, and each link after its parent
-	Warnings []*fault.Error // about what the file asks for and is not read
+	Links    []*Link  // the root first, and each link after its parent
+	Warnings Warnings // about what the file asks for and is not read
 }
 
 // Link is a rigid piece of a robot.
@@ -98,6 +98,12 @@ func (j *Joint) HasOneAxis() bool {
 	return j.Type == Revolute || j.Type == Continuous || j.Type == Prismatic
 }
 
+// PlaneAxes returns the directions in which a planar joint slides. With the axis z, they are x and y.
+func (j *Joint) PlaneAxes() (x, y geom.Vec3) {
+	plane := turnZTo(j.Axis)
+	return plane.Rotate(geom.Vec3{X: 1}), plane.Rotate(geom.Vec3{Y: 1})
+}
+
 // Errorf returns a fault at a line of the robot's file.
 func (r *Robot) Errorf(line int, format string, args ...any) *fault.Error {
 	return fault.New(fault.Scene, format, args...).At(fmt.Sprintf("%s:%d", r.File, line))
@@ -110,16 +116,17 @@ type reader struct {
 	subject   string // the link or joint being read, as in `link "arm": `
 	materials map[string]*[4]float64
 	shapes    int
-	warned    map[string]bool
+	space     string // the XML namespace of the robot element
 }
 
 // Read parses a URDF file. The error is a [fault.Error] or a [fault.List], with places in that file.
 func Read(file string, data []byte) (*Robot, error) {
-	r := &reader{Robot: &Robot{File: file}, materials: map[string]*[4]float64{}, warned: map[string]bool{}}
+	r := &reader{Robot: &Robot{File: file}, materials: map[string]*[4]float64{}}
 	root, err := r.parseXML(data)
 	if err != nil {
 		return nil, err
 	}
+	r.space = root.Space
 	r.readMaterials(root)
 	var links []*Link
 	var joints []jointDecl

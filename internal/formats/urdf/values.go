@@ -20,7 +20,7 @@ func (r *reader) child(e *element, name string) *element {
 		return nil
 	}
 	if len(found) > 1 {
-		r.warnOnce("second "+name, r.problem(found[1], "<%s> has a second <%s>, which is ignored", e.Name, name).Hintf("keep one"))
+		r.Warnings.Once("second "+name, r.problem(found[1], "<%s> has a second <%s>, which is ignored", e.Name, name).Hintf("keep one"))
 	}
 	return found[0]
 }
@@ -53,7 +53,7 @@ func (r *reader) numbers(e *element, attr string, defaults ...float64) []float64
 	}
 	value := e.Attr(attr)
 	if match := optenv.FindStringSubmatch(value); match != nil {
-		r.warnOnce("optenv", r.problem(e, "%.80s is taken at its default, whatever the environment holds", value).Hintf("write the numbers, or run xacro on the file"))
+		r.Warnings.Once("optenv", r.problem(e, "%.80s is taken at its default, whatever the environment holds", value).Hintf("write the numbers, or run xacro on the file"))
 		value = match[1]
 	}
 	if isSubstitution(value) {
@@ -134,7 +134,25 @@ func (r *reader) warnOfOtherAttributes(e *element, known ...string) {
 	}
 	for _, a := range e.Attrs {
 		if name := a.Name.Local; a.Name.Space == "" && !slices.Contains(known, name) {
-			r.warnOnce(e.Name+" "+name, r.problem(e, "nothing reads the attribute %s of <%s>", name, e.Name).Suggest(name, known))
+			r.Warnings.Once(e.Name+" "+name, r.problem(e, "nothing reads the attribute %s of <%s>", name, e.Name).Suggest(name, known))
 		}
 	}
+}
+
+// direction reads a vector, and scales it to length 1.
+func (r *reader) direction(e *element, attr string, otherwise geom.Vec3) geom.Vec3 {
+	unit := r.vector(e, attr, otherwise).Unit()
+	if unit == (geom.Vec3{}) {
+		r.fail(e, `write a direction, as in "0 0 1"`, "<%s> %s has no length", e.Name, attr)
+		return otherwise
+	}
+	return unit
+}
+
+// turnZTo returns the least rotation that takes the z axis to a unit vector.
+func turnZTo(v geom.Vec3) geom.Quat {
+	if v.X == 0 && v.Y == 0 && v.Z < 0 {
+		return geom.Quat{X: 1}
+	}
+	return geom.AxisAngle(geom.Vec3{X: -v.Y, Y: v.X}.Unit(), geom.Atan2(geom.Vec3{X: v.X, Y: v.Y}.Len(), v.Z))
 }

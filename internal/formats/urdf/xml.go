@@ -24,7 +24,7 @@ func (r *reader) parseXML(data []byte) (*element, error) {
 	}
 	// Many files for PyBullet declare a version of XML that does not exist, which the decoder would refuse.
 	data = bytes.Replace(data, []byte(`<?xml version="0.0"`), []byte(`<?xml version="1.0"`), 1)
-	root, err := xmltree.Parse(r.File, data)
+	root, err := xmltree.Parse(r.File, withoutDashesInComments(data))
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +35,21 @@ func (r *reader) parseXML(data []byte) (*element, error) {
 		return nil, problem
 	}
 	return root, nil
+}
+
+// withoutDashesInComments returns a copy of a file with spaces for the dashes inside its comments. XML forbids
+// two in a row there, but ROS reads such files, and people rule off their sections with them.
+func withoutDashesInComments(data []byte) []byte {
+	data = bytes.Clone(data)
+	for rest := data; ; {
+		_, opened, _ := bytes.Cut(rest, []byte("<!--"))
+		comment, after, closed := bytes.Cut(opened, []byte("-->"))
+		if !closed {
+			return data
+		}
+		copy(comment, bytes.ReplaceAll(comment, []byte("-"), []byte(" ")))
+		rest = after
+	}
 }
 
 // checkTags refuses a macro of xacro, and a repeated attribute, which the XML decoder lets pass.

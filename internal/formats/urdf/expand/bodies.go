@@ -19,11 +19,15 @@ func (x *expander) addBodyRows(l *link) {
 		r.text("body", "static")
 	default:
 		r.text("body", "dynamic")
+		if l.velocity != (geom.Vec3{}) || l.spin != (geom.Vec3{}) {
+			r.vector("origin_velocity", l.velocity)
+			r.vector("angular_velocity", l.spin)
+		}
 	}
 	count := 0
 	for _, shape := range l.Collisions {
 		if !hasSize(shape) {
-			x.warnOnce("no size", x.robot.Errorf(shape.Line, "link %q: a collision shape with a size of 0 is left out", l.Name).Hintf("give it a size, or remove it"))
+			x.Warnings.Once("no size", x.robot.Errorf(shape.Line, "link %q: a collision shape with a size of 0 is left out", l.Name).Hintf("give it a size, or remove it"))
 			continue
 		}
 		count++
@@ -66,7 +70,7 @@ func (x *expander) putCollider(r row, l *link, shape urdf.Shape) {
 			collider = "hull"
 		}
 		if !l.static && shape.Concave {
-			x.warnOnce("concave", x.robot.Errorf(shape.Line, "link %q moves, so its concave mesh collides as its convex hull", l.Name).Hintf("split it into convex meshes, each a <collision>"))
+			x.Warnings.Once("concave", x.robot.Errorf(shape.Line, "link %q moves, so its concave mesh collides as its convex hull", l.Name).Hintf("split it into convex meshes, each a <collision>"))
 		}
 	}
 	r.text("collider", collider)

@@ -25,10 +25,14 @@ type Options struct {
 	Pose   geom.Pose // of the root link
 	Free   bool      // the root link is a dynamic body
 
-	Motor              string // of each joint; empty for none
+	Velocity, Spin geom.Vec3 // of the root link's frame at the start, in the world's axes
+
+	Motor              string            // of each joint; empty for none
+	Motors             map[string]string // by joint, where it is not Motor
 	Stiffness, Damping float64
 	Seat               int
 	Start              map[string]float64 // by joint; it is clamped into the limits
+	StartSpeed         map[string]float64 // by joint
 
 	SelfCollision     bool
 	InertiaFromShapes bool
@@ -45,7 +49,7 @@ type Tables struct {
 	Objects, Shapes, Parents, Bodies, Joints *yaml.Node
 
 	Actions  []string // of its motors
-	Warnings []*fault.Error
+	Warnings urdf.Warnings
 }
 
 // expander holds the state of one call to [Rows].
@@ -57,7 +61,9 @@ type expander struct {
 	oids    map[string]bool
 	actions map[string]*urdf.Joint
 	faults  fault.List
-	warned  map[string]bool
+
+	meshes    map[string]string       // the path of each mesh by its name in the file; empty if it was not found
+	packageIn map[string]foundPackage // by folder
 }
 
 // link is a link, placed for the start of the run.
@@ -68,6 +74,8 @@ type link struct {
 	pose   geom.Pose // in the world
 	static bool
 
+	velocity, spin geom.Vec3 // of its frame, in the world's axes
+
 	// Of a body: the mass of its links, that of all the bodies that hang on it, and whether it has a collision shape.
 	bodyMass, load float64
 	solid          bool
@@ -75,12 +83,14 @@ type link struct {
 
 // Rows returns the rows of a robot. The paths of meshes in them are paths of opts.FS.
 func Rows(robot *urdf.Robot, opts Options) (*Tables, error) {
-	x := &expander{Options: opts, robot: robot, oids: map[string]bool{}, actions: map[string]*urdf.Joint{}, warned: map[string]bool{}}
+	x := &expander{Options: opts, robot: robot, oids: map[string]bool{}, actions: map[string]*urdf.Joint{}}
+	x.meshes, x.packageIn = map[string]string{}, map[string]foundPackage{}
 	x.Tables = Tables{Objects: newTable(), Shapes: newTable(), Parents: newTable(), Bodies: newTable(), Joints: newTable()}
 	for _, l := range robot.Links {
 		x.oids[l.Name] = true
 	}
 	x.placeLinks()
+	x.setInMotion()
 	x.weighBodies()
 	x.addObjects()
 	for _, l := range x.links {
@@ -102,12 +112,4 @@ func (x *expander) newOID(wanted string) string {
 	}
 	x.oids[wanted] = true
 	return wanted
-}
-
-// warnOnce keeps the first warning of each kind.
-func (x *expander) warnOnce(kind string, warning *fault.Error) {
-	if !x.warned[kind] {
-		x.warned[kind] = true
-		x.Warnings = append(x.Warnings, warning)
-	}
 }

@@ -11,6 +11,9 @@ import (
 // unbounded is the size from which a limit, an effort or a velocity stands for none.
 const unbounded = 1e15
 
+// rounding is how far, in radians or metres, a position may be off without a warning.
+const rounding = 1e-3
+
 // addJoint adds the row of the joint between a body and its parent.
 func (x *expander) addJoint(l *link) {
 	j := l.Joint
@@ -31,6 +34,9 @@ func (x *expander) addJoint(l *link) {
 	if j.HasOneAxis() {
 		r.number("position", x.startOf(j))
 		x.checkStart(j)
+		if speed := x.startSpeedOf(j); speed != 0 {
+			r.number("initial_speed", speed)
+		}
 	}
 	if j.Limited && math.Abs(j.Lower) < unbounded {
 		r.number("min", j.Lower)
@@ -44,27 +50,61 @@ func (x *expander) addJoint(l *link) {
 		r.text("mimic", x.jointName(j.Mimic))
 		r.number("multiplier", j.Multiplier)
 		r.number("offset", j.Offset)
+		x.checkMimicLimits(j)
 		return
 	}
-	r.number("damping", j.Damping+x.Damping)
-	r.number("stiffness", x.Stiffness)
-	if x.Motor != "" {
-		x.putMotor(r, j)
-	} else if x.Stiffness > 0 && j.HasOneAxis() {
+	x.putDrive(r, j)
+}
+
+// putDrive fills in a joint's motor, spring and damping.
+func (x *expander) putDrive(r row, j *urdf.Joint) {
+	motor, hasOwn := x.Motors[j.Name]
+	if !hasOwn {
+		motor = x.Motor
+	}
+	stiffness, damping := x.Stiffness, x.Damping
+	if motor != x.Motor && motor != "position" { // the gains are meant for another kind of motor
+		stiffness, damping = 0, 0
+	}
+	if motor == "position" { // the file's damping is no part of the motor's effort, even if an override adds a stiffness
+		ofMotor := 0.0
+		if stiffness > 0 {
+			ofMotor, damping = damping, 0
+		}
+		r.number("motor_damping", ofMotor)
+	}
+	r.number("damping", j.Damping+damping)
+	r.number("stiffness", stiffness)
+	if motor != "" {
+		x.putMotor(r, j, motor)
+		x.putTopSpeed(r, j, motor == "speed" || motor == "position" && stiffness == 0)
+	} else if stiffness > 0 && j.HasOneAxis() {
 		r.number("target", x.startOf(j))
+	}
+}
+
+// checkMimicLimits warns of a follower whose own limits keep its leader from a part of its range, or from its start.
+func (x *expander) checkMimicLimits(j *urdf.Joint) {
+	from, to := x.startOf(j), x.startOf(j)
+	if j.Mimic.Limited {
+		from, to = float64(j.Multiplier*j.Mimic.Lower)+j.Offset, float64(j.Multiplier*j.Mimic.Upper)+j.Offset
+	}
+	from, to = min(from, to), max(from, to)
+	if j.Limited && (from < j.Lower-rounding || to > j.Upper+rounding) {
+		x.Warnings.Once("mimic limits", x.robot.Errorf(j.Line, "joint %q mimics %q from %.4g to %.4g, but its own limits are %v and %v, and they stop both joints", j.Name, j.Mimic.Name, from+0, to+0, j.Lower, j.Upper).
+			Hintf("widen its limits, or check the sign of its multiplier"))
 	}
 }
 
 // checkStart warns of a start position that the joint does not take.
 func (x *expander) checkStart(j *urdf.Joint) {
-	const rounding = 1e-3
 	asked, given := x.Start[j.Name]
 	switch taken := x.startOf(j); {
 	case !given || math.Abs(asked-taken) <= rounding:
 	case j.Mimic != nil:
-		x.warnOnce("start "+j.Name, x.robot.Errorf(j.Line, "joint %q mimics %q, so it starts at %v and not at %v", j.Name, j.Mimic.Name, taken, asked).Hintf("give the start of that joint"))
+		x.Warnings.Once("start "+j.Name, x.robot.Errorf(j.Line, "joint %q mimics %q, so it starts at %v and not at %v", j.Name, j.Mimic.Name, taken, asked).Hintf("give the start of that joint"))
 	default:
-		x.warnOnce("start "+j.Name, x.robot.Errorf(j.Line, "joint %q starts at its limit, %v, and not at %v", j.Name, taken, asked).Hintf("a start is in radians or metres"))
+		x.Warnings.Once("start "+j.Name, x.robot.Errorf(j.Line, "joint %q starts at its limit, %v, and not at %v", j.Name, taken, asked).Hintf("a start is in radians or metres"))
 	}
 }
 
@@ -75,8 +115,8 @@ func (x *expander) jointName(j *urdf.Joint) string {
 	return j.Name
 }
 
-func (x *expander) putMotor(r row, j *urdf.Joint) {
-	r.text("motor", x.Motor)
+func (x *expander) putMotor(r row, j *urdf.Joint, motor string) {
+	r.text("motor", motor)
 	r.number("seat", float64(x.Seat))
 	action := actionName(j.Name)
 	r.text("action", action)
@@ -91,10 +131,19 @@ func (x *expander) putMotor(r row, j *urdf.Joint) {
 	case *j.Effort > 0:
 		r.number("max_force", *j.Effort)
 	default:
-		x.warnOnce("effort", x.robot.Errorf(j.Line, "joint %q has an effort of %v, which is taken for no limit", j.Name, *j.Effort).Hintf("give it the motor's greatest force or torque"))
+		x.Warnings.Once("effort", x.robot.Errorf(j.Line, "joint %q has an effort of %v, which is taken for no limit", j.Name, *j.Effort).Hintf("give it the motor's greatest force or torque"))
 	}
-	if j.Velocity != nil && *j.Velocity > 0 && *j.Velocity < unbounded {
+}
+
+// putTopSpeed fills in the file's velocity. binds says whether the joint's motor is of a kind that keeps to it.
+func (x *expander) putTopSpeed(r row, j *urdf.Joint, binds bool) {
+	switch {
+	case j.Velocity == nil || *j.Velocity >= unbounded:
+	case *j.Velocity > 0:
 		r.number("max_speed", *j.Velocity)
+		r.text("caps_speed", "true")
+	case binds:
+		x.Warnings.Once("velocity", x.robot.Errorf(j.Line, "joint %q has a velocity of %v, which is taken for none given", j.Name, *j.Velocity).Hintf("give it the motor's top speed"))
 	}
 }
 

@@ -43,6 +43,7 @@ func (x *expander) weighBodies() {
 
 // putMass fills in a link's own mass properties. Physics takes those that stay empty from its collision shapes.
 func (x *expander) putMass(r row, l *link, hasShapes bool) {
+	x.warnOfLostInertia(l, hasShapes)
 	switch body := l.body; {
 	case l.Mass > 0:
 		r.number("mass", l.Mass)
@@ -57,17 +58,28 @@ func (x *expander) putMass(r row, l *link, hasShapes bool) {
 			x.putInertia(r, l, false)
 		}
 	case hasShapes:
-		x.warnOnce("no mass", x.robot.Errorf(l.Line, "link %q moves and has no mass, so it gets that of its collision shapes at 1000 kg/m³", l.Name).
+		x.Warnings.Once("no mass", x.robot.Errorf(l.Line, "link %q moves and has no mass, so it gets that of its collision shapes at 1000 kg/m³", l.Name).
 			Hintf("give it an <inertial> with a mass above 0"))
 	case body == l && !body.solid:
 		if body.load == 0 {
-			x.warnOnce("idle", x.robot.Errorf(l.Line, "link %q moves, and neither it nor what hangs on it has any mass, so it gets a milligram", l.Name).
+			x.Warnings.Once("idle", x.robot.Errorf(l.Line, "link %q moves, and neither it nor what hangs on it has any mass, so it gets a milligram", l.Name).
 				Hintf("give it an <inertial> with a mass above 0"))
 		}
 		mass := max(masslessShare*body.load, idleMass)
 		moment := mass * masslessGyration
 		r.number("mass", mass)
 		r.numbers("inertia", moment, moment, moment)
+	}
+}
+
+// warnOfLostInertia warns of a massless link whose inertia putMass leaves out, as that of a rotor may be.
+func (x *expander) warnOfLostInertia(l *link, hasShapes bool) {
+	if l.Mass > 0 || l.static || x.InertiaFromShapes || l.tensor() == (tensor{}) {
+		return
+	}
+	if l.body.bodyMass > 0 && l.tensor().hasZeroMoment() || l.body.bodyMass == 0 && !hasShapes {
+		x.Warnings.Once("lost inertia", x.robot.Errorf(l.Line, "link %q has no mass, and its inertia is left out", l.Name).
+			Hintf("give it a mass; a rotor's inertia is the armature of its joint"))
 	}
 }
 
@@ -101,7 +113,7 @@ func (x *expander) putInertia(r row, l *link, hasShapes bool) {
 		return
 	case hasShapes && t.hasZeroMoment():
 		if !l.static {
-			x.warnOnce("no inertia", x.robot.Errorf(l.Line, "link %q has a moment of inertia of 0, so it gets the inertia of its collision shapes", l.Name).Hintf(hint))
+			x.Warnings.Once("no inertia", x.robot.Errorf(l.Line, "link %q has a moment of inertia of 0, so it gets the inertia of its collision shapes", l.Name).Hintf(hint))
 		}
 		return
 	case t == tensor{}: // a point mass
@@ -110,7 +122,7 @@ func (x *expander) putInertia(r row, l *link, hasShapes bool) {
 		thickness := float64(rodThickness * t.trace())
 		t[0].X, t[1].Y, t[2].Z = t[0].X+thickness, t[1].Y+thickness, t[2].Z+thickness
 	case hasShapes && !l.static && l.Mass > l.body.bodyMass/2 && t.trace() < tinyShare*l.Mass*l.extent()*l.extent()/2:
-		x.warnOnce("tiny inertia", x.robot.Errorf(l.Line, "link %q has far less inertia than its collision shapes would have, so it may sink into what it touches", l.Name).Hintf(hint))
+		x.Warnings.Once("tiny inertia", x.robot.Errorf(l.Line, "link %q has far less inertia than its collision shapes would have, so it may sink into what it touches", l.Name).Hintf(hint))
 	}
 	// The tensor in the link's axes is R·I·Rᵀ.
 	turn := l.Inertial.Rotation

@@ -57,7 +57,7 @@ func (x *expander) isWorld(root *urdf.Link) bool {
 	}
 	if i := slices.IndexFunc(x.robot.Links, func(l *urdf.Link) bool { return l.Parent == root && l.Joint.Type != urdf.Floating }); i >= 0 {
 		j := x.robot.Links[i].Joint
-		x.warnOnce("world", x.robot.Errorf(j.Line, "joint %q ties the robot to the link world, so its base is not free", j.Name).Hintf("make that joint floating, or leave out base: free"))
+		x.Warnings.Once("world", x.robot.Errorf(j.Line, "joint %q ties the robot to the link world, so its base is not free", j.Name).Hintf("make that joint floating, or leave out base: free"))
 	}
 	return true
 }
@@ -65,7 +65,8 @@ func (x *expander) isWorld(root *urdf.Link) bool {
 // placeOnPlane replaces a planar joint by two sliders and a hinge, with massless links between them.
 // They are named after it, with _x, _y and _angle.
 func (x *expander) placeOnPlane(l *urdf.Link, parent *link) *link {
-	planar, plane := l.Joint, urdf.TurnZTo(l.Joint.Axis)
+	planar := l.Joint
+	alongX, alongY := planar.PlaneAxes()
 	origin := planar.Origin
 	step := func(suffix, kind string, axis geom.Vec3) *urdf.Joint {
 		j := *planar
@@ -73,7 +74,7 @@ func (x *expander) placeOnPlane(l *urdf.Link, parent *link) *link {
 		origin = geom.Pose{Rotation: geom.Identity()}
 		return &j
 	}
-	for _, j := range []*urdf.Joint{step("_x", urdf.Prismatic, plane.Rotate(geom.Vec3{X: 1})), step("_y", urdf.Prismatic, plane.Rotate(geom.Vec3{Y: 1}))} {
+	for _, j := range []*urdf.Joint{step("_x", urdf.Prismatic, alongX), step("_y", urdf.Prismatic, alongY)} {
 		parent = x.place(&urdf.Link{Name: x.newOID(j.Name), Line: j.Line, Joint: j}, parent)
 	}
 	turning := *l
@@ -104,4 +105,35 @@ func (x *expander) startOf(j *urdf.Joint) float64 {
 		return min(max(x.Start[j.Name], j.Lower), j.Upper)
 	}
 	return x.Start[j.Name]
+}
+
+// startSpeedOf returns a joint's speed at the start of the run.
+func (x *expander) startSpeedOf(j *urdf.Joint) float64 {
+	if j.Mimic != nil {
+		return float64(j.Multiplier * x.startSpeedOf(j.Mimic))
+	}
+	return x.StartSpeed[j.Name]
+}
+
+// setInMotion gives each link the velocities that follow from the root's and from the joints' start speeds.
+func (x *expander) setInMotion() {
+	root := x.links[0]
+	root.velocity, root.spin = x.Velocity, x.Spin
+	if root.static && (x.Velocity != geom.Vec3{} || x.Spin != geom.Vec3{}) {
+		x.faults.Add(x.robot.Errorf(root.Line, "the root link %q is fixed, so it can have no velocity or angular_velocity", root.Name).
+			Hintf("write base: free, or give the joints a start_speed"))
+	}
+	for _, l := range x.links[1:] {
+		parent := l.parent
+		l.velocity, l.spin = parent.velocity.Add(parent.spin.Cross(l.pose.Position.Sub(parent.pose.Position))), parent.spin
+		if !l.Joint.HasOneAxis() {
+			continue
+		}
+		own := l.pose.Rotation.Rotate(l.Joint.Axis).Scale(x.startSpeedOf(l.Joint))
+		if l.Joint.Type == urdf.Prismatic {
+			l.velocity = l.velocity.Add(own)
+		} else {
+			l.spin = l.spin.Add(own)
+		}
+	}
 }
