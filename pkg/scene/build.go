@@ -68,11 +68,14 @@ type builder struct {
 	meshes          *meshChecker
 	// objects is the bundle, set once all its objects have been read. If they have a fault it
 	// stays nil, and the other tables are checked without resolving their oids.
-	objects *Bundle
+	objects    *Bundle
+	copiedRows int // how many rows the prefabs' copies have, in all tables so far
 }
 
 type sceneParams struct {
-	SceneID string `lsd:"scene_id" label:"Scene id"`
+	SceneID string     `lsd:"scene_id" label:"Scene id"`
+	Copies  Opt[int64] `lsd:"copies" min:"1" label:"Copies of the prefab"`
+	Root    string     `lsd:"root" label:"The object that a spawn places"`
 }
 
 // SceneRole returns the role of a member that lists objects.
@@ -139,12 +142,15 @@ func (b *builder) buildTables() {
 			}
 			continue
 		}
+		if o.Role == sceneRole {
+			continue // buildObjects has read all that it has
+		}
 		var err error
 		o.Params, err = b.buildParams(o)
 		b.faults.Add(err)
 		paramsKnown := err == nil && b.objects != nil
 		for _, p := range o.role.Ports {
-			if source := o.ports[p.Name()]; source != nil && p.Kind() != KindPath && o.Role != sceneRole {
+			if source := o.ports[p.Name()]; source != nil && p.Kind() != KindPath {
 				d, err := b.buildTable(o, p.declared(), paramsKnown)
 				o.Tables = append(o.Tables, d)
 				b.faults.Add(b.addLineNumber(err, source))
@@ -158,6 +164,7 @@ func (b *builder) buildTables() {
 	}
 	if b.faults.Err() == nil {
 		b.checkEIDs()
+		b.chooseRoots()
 	}
 	if source := b.manifest.inputs; source != nil {
 		b.faults.Add(b.addLineNumber(b.buildInputs(source), source))
@@ -215,7 +222,7 @@ func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, e
 	// holds even if the oids were generated, or another member has the same ones.
 	oid := slices.IndexFunc(p.schema, func(c *columnSpec) bool { return c.Name == "oid" && c.Type == TypeObject })
 	except := ""
-	if oid >= 0 && t.objectOwners == 1 && (b.objects == nil || t.objectOwner.Objects.Rows == t.Rows()) {
+	if oid >= 0 && t.objectOwners == 1 && (b.objects == nil || t.objectOwner.Objects.Rows == t.Rows()*max(t.objectOwner.copyCount(), 1)) {
 		except = "oid"
 	}
 	dr, err := readDraft(p.schema, t.Table, except)
@@ -229,12 +236,17 @@ func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, e
 	case except == "":
 	case b.objects == nil:
 		dr.incomplete[oid] = true
+	case t.objectOwner.copyCount() > 0:
+		dr.fillAuthoredOIDs(t.objectOwner)
 	default:
-		dr.fillOIDs(t.objectOwner)
+		dr.fillOIDs(t.objectOwner.Member)
 	}
 	dr.fillFromParams(o.Member, paramsKnown)
 	row, droppedWarning := dr.firstDroppedRow()
 	dr.settable = o.settableCells(dr)
+	if err := b.copyTable(o, p.name, dr); err != nil {
+		return nil, err
+	}
 	b.applyOverrides(o.Member, dr, o.robotMatcher(dr, dr.globMatcher(b.objects)))
 	if droppedWarning != nil && dr.dropFilter()(row) {
 		t.droppedRowWarning = droppedWarning

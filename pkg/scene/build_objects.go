@@ -22,8 +22,15 @@ func (b *builder) buildObjects() {
 	tooMany := b.countObjects() > MaxRows
 	for _, o := range b.manifest.members {
 		var err error
+		if o.Role == sceneRole {
+			err = b.buildSceneParams(o)
+		}
 		switch {
 		case tooMany:
+		case err != nil: // the faults of its objects are still worth listing
+			b.faults.Add(err)
+			_, err = b.listObjects(o)
+			err = cmp.Or[error](b.addLineNumber(err, o.ports[objectsPort]), errAlreadyListed)
 		case o.Role == sceneRole:
 			o.Objects, err = b.listObjects(o)
 			err = b.addLineNumber(err, o.ports[objectsPort])
@@ -80,12 +87,12 @@ func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.objectOwners, t.objectOwner = t.objectOwners+1, o.Member
+	t.objectOwners, t.objectOwner = t.objectOwners+1, o
 	dr, err := readDraft(p.schema, t.Table, "")
 	if err != nil {
 		return nil, err
 	}
-	if err := b.readBuiltColumns(dr, o.ID); err != nil {
+	if err := b.readBuiltColumns(dr, o.Member); err != nil {
 		return nil, err
 	}
 	oids, names := dr.materialize(0), dr.column("name")
@@ -107,6 +114,11 @@ func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 					At(t.Places().At(row)).Hintf("give it an oid, or remove the row"))
 		}
 	}
+	if o.copyCount() > 0 {
+		if err := b.copyObjects(o, dr); err != nil {
+			return nil, err
+		}
+	}
 	b.applyOverrides(o.Member, dr, dr.globMatcher(nil))
 	dr.fillDefaults()
 	dr.sort(nil)
@@ -114,14 +126,18 @@ func (b *builder) listObjects(o *memberDecl) (*Data, error) {
 	if err := dr.faults.Err(); err != nil {
 		return nil, err
 	}
-	return dr.data(objectsPort), nil
+	d := dr.data(objectsPort)
+	if o.copyCount() > 0 {
+		b.finishPrefab(o, d)
+	}
+	return d, nil
 }
 
 // readBuiltColumns handles an objects table that `lsd build` wrote. It consumes the
 // columns that the build added. If the table holds several members, it keeps only this
 // member's rows.
-func (b *builder) readBuiltColumns(dr *tableBuilder, member string) error {
-	t := dr.source
+func (b *builder) readBuiltColumns(dr *tableBuilder, m *Member) error {
+	t, member := dr.source, m.ID
 	switch {
 	case t.Meta(metaPin) == "":
 		return nil
@@ -134,6 +150,13 @@ func (b *builder) readBuiltColumns(dr *tableBuilder, member string) error {
 	faults.Add(err)
 	owners, err := t.Texts(table.ColumnQuery{Name: "entity_id"})
 	faults.Add(err)
+	if slices.Contains(t.Names(), spawnEnabledColumn) {
+		authored, err := t.Bools(table.ColumnQuery{Name: spawnEnabledColumn})
+		faults.Add(err)
+		if err == nil && m.copyCount() > 0 {
+			*dr.column("enabled") = Column{Name: "enabled", Type: TypeBool, Bools: slices.Clone(authored.Values), Set: slices.Clone(authored.Set)}
+		}
+	}
 	if !b.loneTable && slices.ContainsFunc(owners.Values, func(owner string) bool { return owner != owners.Values[0] }) {
 		dr.rows = slices.DeleteFunc(dr.rows, func(row int32) bool { return owners.Values[row] != member })
 		if len(dr.rows) == 0 {

@@ -23,7 +23,7 @@ type openTable struct {
 	node              *yaml.Node // of an inline table
 	knownColumns      []string   // the column names that its ports accept, for suggestions
 	objectOwners      int        // how many members take their objects from it
-	objectOwner       *Member
+	objectOwner       *memberDecl
 	readers           int          // how many ports are given it
 	droppedRowWarning *fault.Error // about a row that a port left out; shown only if no other port reads the table
 }

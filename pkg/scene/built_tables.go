@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -210,7 +211,16 @@ func (b *Bundle) sceneTable() *flatTable {
 // the objects of path ports, since a rebuild adds those again.
 func (b *Bundle) objectsTable() *flatTable {
 	f := &flatTable{}
-	f.add(&Data{Columns: append([]Column{integerColumn("eid"), textColumn("entity_id", "")}, objectColumns()...)}, b)
+	columns := func(eids []int64, id string, objects *Data) []Column {
+		all := append([]Column{integerColumn("eid", eids...), textColumn("entity_id", id)}, objects.Columns[:len(objectColumns())]...)
+		if len(b.prefabs) > 0 {
+			authored := *cmp.Or(objects.Column(spawnEnabledColumn), objects.Column("enabled"))
+			authored.Name = spawnEnabledColumn
+			all = append(all, authored)
+		}
+		return all
+	}
+	f.add(&Data{Columns: columns(nil, "", &Data{Columns: objectColumns()})}, b)
 	for _, m := range b.Members {
 		if m.Role != sceneRole && !m.isRobot() || m.Objects == nil {
 			continue
@@ -219,7 +229,7 @@ func (b *Bundle) objectsTable() *flatTable {
 		for i := range eids {
 			eids[i] = ObjectEID(id, m.oids.Text(i))
 		}
-		f.add(&Data{Rows: len(eids), Columns: append([]Column{integerColumn("eid", eids...), textColumn("entity_id", m.ID)}, m.Objects.Columns[:len(objectColumns())]...)}, b)
+		f.add(&Data{Rows: len(eids), Columns: columns(eids, m.ID, m.Objects)}, b)
 	}
 	return f
 }

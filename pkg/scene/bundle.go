@@ -43,6 +43,7 @@ type Bundle struct {
 
 	objects  int
 	oidIndex oidIndex
+	prefabs  []*Member
 }
 
 // File is a file that a bundle embeds, under a relative name with slashes.
@@ -90,7 +91,7 @@ func (b *Bundle) index() error {
 }
 
 func (b *Bundle) indexObjects() error {
-	b.objects = 0
+	b.objects, b.prefabs = 0, nil
 	for _, m := range b.Members {
 		if m == nil {
 			return errors.New("a member is missing")
@@ -104,6 +105,10 @@ func (b *Bundle) indexObjects() error {
 			return fmt.Errorf("member %q: %w", m.ID, err)
 		}
 		m.oids = m.Objects.Column("oid")
+		m.isPrefab = m.copyCount() > 0
+		if m.isPrefab {
+			b.prefabs = append(b.prefabs, m)
+		}
 		b.objects += m.Objects.Rows
 		if b.objects > MaxRows {
 			return fmt.Errorf("more than %d objects", MaxRows)

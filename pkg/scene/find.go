@@ -14,7 +14,7 @@ import (
 // oid, or member/oid where that is needed.
 func (b *Bundle) Ref(row Row) string {
 	oid := b.OID(row)
-	if found, matches := b.search(oid); matches == 1 && found == row {
+	if found, matches := b.search(oid); matches == 1 && found == row && b.prefabsWith(oid) == nil {
 		return oid
 	}
 	return b.MemberOf(row).ID + "/" + oid
@@ -31,7 +31,17 @@ func (b *Bundle) Find(name string) (Row, error) {
 // notFound returns the fault for a name that matches no object, or several. suggest adds a
 // spelling hint, which is slow.
 func (b *Bundle) notFound(name string, suggest bool) *fault.Error {
-	if row, matches := b.search(name); matches > 1 {
+	row, matches := b.search(name)
+	prefabs := b.prefabsWith(name)
+	switch {
+	case len(prefabs) == 1 && matches == 0:
+		first, _ := prefabs[0].copyOf(name, 0)
+		return fault.New(fault.Scene, "%q is in every copy of the prefab %s, and one object is expected here", name, prefabs[0].ID).
+			Hintf("name one copy, as in %q", b.Ref(first))
+	case len(prefabs) > 0:
+		return fault.New(fault.Scene, "%d members have an object %q", matches+len(prefabs), name).
+			Hintf("name the member too, as in %q", prefabs[0].ID+"/"+name)
+	case matches > 1:
 		return fault.New(fault.Scene, "%d members have an object %q", matches, name).
 			Hintf("name the member too, as in %q", b.MemberOf(row).ID+"/"+name)
 	}
@@ -67,7 +77,8 @@ func (b *Bundle) search(name string) (first Row, matches int) {
 }
 
 // Match returns the objects whose oid, or member/oid, matches a glob in which
-// * stands for any text and ? for one character.
+// * stands for any text and ? for one character. The copies of a prefab's object
+// also match by the oid that it was authored with.
 func (b *Bundle) Match(glob string) []Row {
 	var rows []Row
 	for row := range Row(b.objects) {
@@ -81,5 +92,9 @@ func (b *Bundle) Match(glob string) []Row {
 func (b *Bundle) matches(glob string, row Row) bool {
 	m := b.MemberOf(row)
 	oid := m.oids.Text(int(row - m.first))
-	return wildcard.Match(glob, oid) || strings.Contains(glob, "/") && wildcard.Match(glob, m.ID+"/"+oid)
+	match := wildcard.Match
+	if m.isPrefab {
+		match = matchCopyName
+	}
+	return match(glob, oid) || strings.Contains(glob, "/") && match(glob, m.ID+"/"+oid)
 }

@@ -17,6 +17,12 @@ const (
 	MaxSubsteps = 1000    // beyond this, raise the rate instead
 )
 
+// Limits of prefabs. A few words of a manifest ask for this much memory, so they are checked before any is taken.
+const (
+	maxCopies     = 100_000 // of one prefab
+	maxCopiedRows = 1 << 21 // in all of a scene's tables: 40,000 ragdolls
+)
+
 // Limits of the files that a scene is built from, in addition to the limits of any table.
 const (
 	maxManifestBytes = 1 << 25 // 200,000 inline objects; a YAML tree is up to a hundred times its text

@@ -50,6 +50,8 @@ type memberDecl struct {
 	shapes, entities []Object // as a [Source] was given them
 
 	robot *robotDecl // nil unless the member is a robot
+
+	authoredOIDs []string // of a prefab's objects, in the file's order and without @
 }
 
 func newManifest(file, name string) *manifest {

@@ -18,9 +18,11 @@ type Member struct {
 	Paths   []PathRef
 	Program *Program // nil unless the member is a program
 
-	bundle *Bundle
-	first  Row
-	oids   *Column
+	bundle   *Bundle
+	first    Row
+	oids     *Column
+	copies   []Copy
+	isPrefab bool // it is known before copies is
 }
 
 // PathRef names the embedded file that a path port was given.
@@ -67,7 +69,7 @@ func (m *Member) check(ids map[string]bool) error {
 			return fmt.Errorf("file %q is missing", p.File)
 		}
 	}
-	return nil
+	return m.indexCopies()
 }
 
 // Rows returns the range [lo, hi) of the member's own objects.

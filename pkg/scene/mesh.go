@@ -29,7 +29,7 @@ type meshFolder struct {
 // embedMeshes replaces each mesh name with its canonical form, and embeds the meshes that are files.
 func (b *builder) embedMeshes(dr *tableBuilder) {
 	meshes := dr.column("mesh")
-	if len(meshes.Texts) != dr.source.Rows() { // the table has no mesh column
+	if len(meshes.Texts) != dr.length() { // the table has no mesh column
 		return
 	}
 	read := func(name string) ([]byte, error) { return b.readFile(resolvePath(b.manifest.file, name)) }

@@ -13,7 +13,7 @@ import (
 func (dr *tableBuilder) normalizeCells(b *Bundle) {
 	names := func(text string) bool {
 		_, matches := b.search(text)
-		return matches > 0
+		return matches > 0 || b.prefabsWith(text) != nil
 	}
 	for i, c := range dr.schema {
 		col := &dr.columns[i]

@@ -34,7 +34,7 @@ func (dr *tableBuilder) sort(b *Bundle) {
 		sortRows(dr.rows, keys)
 		for i := 1; i < len(dr.rows); i++ {
 			if earlier, row := dr.rows[i-1], dr.rows[i]; compareRows(keys, earlier, row) == 0 {
-				dr.fail(int(row), fault.New(fault.Scene, "%s is repeated; it is first at %s", keyText(keys, int(row), b), dr.source.Places().At(int(earlier))).
+				dr.fail(int(row), fault.New(fault.Scene, "%s is repeated; it is first at %s", keyText(keys, int(row), b), dr.placeOf(earlier)).
 					Hintf("%s", dr.repeatHint(keys[0].Name)))
 			}
 		}

@@ -20,7 +20,8 @@ type tableBuilder struct {
 	schema  schema
 	source  *table.Table
 	columns []Column
-	rows    []int32 // the indexes of the file's rows that are kept
+	rows    []int32   // the indexes of the file's rows that are kept
+	copies  []rowCopy // for each row, if any is for a prefab; see table_copies.go
 	faults  fault.List
 
 	// settable reports whether an override may change a cell. It is nil except in a robot's tables.
@@ -79,7 +80,7 @@ func readDraft(s schema, t *table.Table, except string) (*tableBuilder, error) {
 }
 
 func (dr *tableBuilder) fail(row int, e *fault.Error) {
-	dr.faults.Add(e.At(dr.source.Places().At(row)))
+	dr.faults.Add(e.At(dr.placeOf(int32(row))))
 }
 
 func (dr *tableBuilder) failCell(c *columnSpec, row int32, e *fault.Error) {
@@ -98,7 +99,7 @@ func (dr *tableBuilder) column(name string) *Column {
 // column that the file lacks is filled with its default.
 func (dr *tableBuilder) materialize(i int) *Column {
 	if dr.columns[i].Set == nil {
-		dr.columns[i] = dr.schema[i].defaultValue.repeated(dr.source.Rows())
+		dr.columns[i] = dr.schema[i].defaultValue.repeated(dr.length())
 	}
 	return &dr.columns[i]
 }
@@ -147,7 +148,7 @@ func (dr *tableBuilder) resolveOIDs(b *Bundle) {
 			if !col.Set[row] || dr.isBad(i, row) {
 				continue
 			}
-			if object, matches := b.search(names[row]); matches == 1 {
+			if object, matches := dr.search(b, names[row], row); matches == 1 {
 				col.Ints[row] = int64(object)
 				continue
 			}
@@ -224,7 +225,7 @@ func (dr *tableBuilder) missing(c *columnSpec) *fault.Error {
 
 // data returns the kept rows in their current order. The tableBuilder's columns are moved into the result.
 func (dr *tableBuilder) data(port string) *Data {
-	d := &Data{Port: port, Rows: len(dr.rows), origin: origin{places: dr.source.Places(), rows: dr.rows}}
+	d := &Data{Port: port, Rows: len(dr.rows), origin: origin{places: dr.source.Places(), rows: dr.sourceRows()}}
 	for i, c := range dr.schema {
 		if !c.hasOption("skip") && !c.Runtime {
 			d.Columns = append(d.Columns, dr.columns[i])
@@ -310,7 +311,7 @@ func (dr *tableBuilder) globMatcher(b *Bundle) func(glob string, row int32) bool
 		case c.Type == TypeObject && col.Texts != nil:
 			return func(glob string, row int32) bool {
 				if b != nil {
-					if object, matches := b.search(col.Texts[row]); matches == 1 {
+					if object, matches := dr.search(b, col.Texts[row], row); matches == 1 {
 						return b.matches(glob, object)
 					}
 				}
@@ -319,7 +320,7 @@ func (dr *tableBuilder) globMatcher(b *Bundle) func(glob string, row int32) bool
 		case c.Type == TypeObject && col.Ints != nil:
 			return func(glob string, row int32) bool { return b.matches(glob, Row(col.Ints[row])) }
 		case col.Texts != nil:
-			return func(glob string, row int32) bool { return wildcard.Match(glob, col.Texts[row]) }
+			return func(glob string, row int32) bool { return dr.matchName(glob, col.Texts[row], row) }
 		}
 	}
 	return func(glob string, _ int32) bool { return wildcard.Match(glob, "") }

@@ -211,6 +211,8 @@ func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
 		param := Param{ColumnInfo: info, Value: json.RawMessage("null")}
 		if c := m.Params.Column(info.Name); c != nil {
 			param.Value = c.JSON(0, b)
+		} else if m.Role == state.OwnerScene && m.Params != nil {
+			continue // it is a prefab's, and the member is none
 		}
 		out.Params = append(out.Params, param)
 	}
