@@ -90,6 +90,9 @@ func reduce(v *runtime.View, p *Program, batches []Batch, identity float64, comb
 	total := Value{identity, identity, identity}
 	p.Begin(v)
 	for _, b := range batches {
+		if p.Skips(b) {
+			continue
+		}
 		for k, column := range p.machines[0].Run(v, b) {
 			for i := range b.Len {
 				if p.ReadsAlive || v.Alive(b.First+scene.Row(i)) {

@@ -67,7 +67,7 @@ func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string)
 			return c.failWithHint(n, "only checks, readouts and kernels that set a color can read it", "%s is in no hash, so state cannot depend on it", name), true
 		}
 	}
-	readsAlive := object == scene.NoRow && first.Owner == state.OwnerScene && (name == "enabled" || name == "alive")
+	readsAlive := object == scene.NoRow && first.Owner == state.OwnerScene && (name == "enabled" || name == "alive" || name == runtime.FreeCopy().Name)
 	if first.Extent == state.PerWorld {
 		object = 0
 	}

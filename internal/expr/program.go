@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/lsd/lsd/internal/base/flags"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -53,11 +54,19 @@ type Program struct {
 	// the program for objects that are not alive too, which they otherwise skip.
 	ReadsAlive bool
 
+	alive *runtime.Readable[bool] // nil unless the scene has prefabs; see [Program.Skips]
+
 	variability variability
 	results     []valueID
 	uniforms    []float64  // the constant and uniform values, by valueID
 	prologue    *Machine   // runs the uniform instructions
 	machines    []*Machine // a pool; each runs the varying instructions
+}
+
+// Skips reports whether a caller would use none of a batch's results, because none of its objects is alive.
+// It looks only in a scene with prefabs, where whole batches of free copies are usual.
+func (p *Program) Skips(b Batch) bool {
+	return p.alive != nil && flags.Index(p.alive.All()[b.First:][:b.Len], true) == b.Len
 }
 
 // Machine is a small virtual machine: the registers in which one worker runs a program.
@@ -98,6 +107,9 @@ func (c *compiler) link(result value) *Program {
 	for _, ins := range c.liveInstructions(p.results) {
 		byVariability[ins.variability] = append(byVariability[ins.variability], ins)
 		p.ReadsAlive = p.ReadsAlive || slices.Contains(c.aliveReads, ins.out[0])
+	}
+	if _, hasPrefabs := c.l.Field(runtime.FreeCopy().Owner, runtime.FreeCopy().Name); hasPrefabs && !p.ReadsAlive && c.scope.Objects != nil {
+		p.alive = runtime.Reads(c.l, runtime.Alive())
 	}
 	p.prologue = p.newMachine(byVariability[uniform])
 	p.prologue.n = 1

@@ -67,6 +67,10 @@ func (w *World) resolveClaims() {
 			l.misuse("alive cannot be claimed: it follows from enabled and the windows")
 			continue
 		}
+		if c.f.column == w.prefabs.free.Column {
+			l.misuse("%s cannot be claimed: Spawn and Despawn change it", c.name)
+			continue
+		}
 		var last *field
 		var rows []uint16
 		has := runsContain(c.f.Rows)

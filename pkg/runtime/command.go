@@ -69,7 +69,11 @@ func (w *World) CheckCommand(c state.Command) error {
 func (w *World) readCommand(c state.Command) (*Loader, func(*View) (Commit, error), error) {
 	declared := w.commands[c.Name]
 	if declared == nil {
-		return nil, nil, fault.New(fault.Usage, "there is no command %q", c.Name).Suggest(c.Name, w.schema.Commands)
+		unknown := fault.New(fault.Usage, "there is no command %q", c.Name).Suggest(c.Name, w.schema.Commands)
+		if c.Name == "spawn" || c.Name == "despawn" {
+			unknown.Hint = "it is for prefabs, which are scene members with params: {copies: N}, in edition 2; " + unknown.Hint
+		}
+		return nil, nil, unknown
 	}
 	prepare, err := declared.read(c.Payload)
 	return declared.owner, prepare, err
@@ -152,6 +156,9 @@ func (w *World) declareCommands() {
 	}
 	for name, on := range map[string]bool{"enable": true, "disable": false} {
 		Command(w.runtimeLoader, name, func(_ *View, p objectPayload) (Commit, error) {
+			if on && w.prefabs.isFree(p.Object) {
+				return nil, fault.New(fault.Run, "%q is in a free copy of the prefab %s", w.bundle.Ref(p.Object), w.bundle.MemberOf(p.Object).ID).Hintf("spawn starts a copy")
+			}
 			return always(func(t *Tick) { t.setEnabled(p.Object, on) })
 		})
 	}

@@ -52,6 +52,7 @@ func (w *World) declareCore() {
 		o := w.bundle.Object(scene.Row(row))
 		position[row], rotation[row], scale[row], enabled[row], color[row] = o.Position, o.Rotation, o.Scale, o.Enabled, o.Color
 	}
+	w.declarePrefabs(objects)
 	w.windows.init(w.bundle)
 	w.refreshAlive(0, n)
 }

@@ -64,6 +64,7 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 	w.runtimeLoader = w.newLoader(System{Name: state.OwnerRuntime, Version: Version})
 	w.declareCore()
 	w.declareCommands()
+	w.declareSpawnCommands()
 	if err := w.runGuarded(func() error { return w.declare(systems) }); err != nil {
 		return nil, errors.Join(asFault(err), w.Close())
 	}
@@ -148,6 +149,7 @@ func (w *World) sealSchema() {
 		w.schema.Fields = append(w.schema.Fields, f.Field)
 		w.frame.Columns = append(w.frame.Columns, f.column)
 	}
+	w.prefabs.listFields(w)
 	w.hasher.init(w.fields, w.pool, !w.options.Verbatim)
 }
 

@@ -20,12 +20,13 @@ type Set[T any] struct {
 
 // rowSet is the part of a Set that does not depend on the type of its values.
 type rowSet struct {
-	l       *Loader
-	port    string
-	entries []entry
-	runs    state.Runs
-	ungated bool
-	tagged  ecs.ComponentID
+	l         *Loader
+	port      string
+	entries   []entry
+	runs      state.Runs
+	ungated   bool
+	skipsFree bool // though it is ungated, its spans leave out free copies after Start
+	tagged    ecs.ComponentID
 }
 
 // entry is one object of a set.
@@ -107,7 +108,7 @@ func (s *Set[T]) Where(keep func(T) bool) *Set[T] {
 	if !slices.ContainsFunc(s.rows, func(row T) bool { return !keep(row) }) {
 		return s
 	}
-	part := &rowSet{l: s.l, port: s.port, ungated: s.ungated}
+	part := &rowSet{l: s.l, port: s.port, ungated: s.ungated, skipsFree: s.skipsFree}
 	var rows []T
 	for i, row := range s.rows {
 		if keep(row) {
@@ -132,8 +133,15 @@ func Map[T, R any](s *Set[R], convert func(R) T) *Set[T] {
 // are not alive and members that are outside their windows.
 func (s *Set[T]) Ungated() *Set[T] {
 	all := *s.rowSet
-	all.ungated = true
+	all.ungated, all.skipsFree = true, false
 	return &Set[T]{rowSet: &all, rows: s.rows}
+}
+
+// InPlay is like [Set.Ungated], but after Start its spans leave out the free copies of prefabs, so that those cost nothing.
+func (s *Set[T]) InPlay() *Set[T] {
+	all := s.Ungated()
+	all.skipsFree = s.l.w.prefabs.all != nil
+	return all
 }
 
 // Rows returns the values, for reading only.

@@ -1,10 +1,10 @@
 package runtime
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/flags"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -85,6 +85,18 @@ func splitIntoRows(segments []segment) []segment {
 	return rows
 }
 
+// gate returns a flag for each object, and the value that it has if the set's spans cover that
+// object. The flags are nil if they cover all.
+func (s *rowSet) gate() (byRow []bool, open bool) {
+	switch w := s.l.w; {
+	case !s.ungated:
+		return w.core.alive.Read(), true
+	case s.skipsFree && w.initial != nil:
+		return w.prefabs.free.Read(), false
+	}
+	return nil, true
+}
+
 // visit calls fn for each span of a segment, until fn returns false.
 func (s *Set[T]) visit(p segment, span *Span[T], fn func(*Span[T]) bool) bool {
 	w := s.l.w
@@ -95,13 +107,14 @@ func (s *Set[T]) visit(p segment, span *Span[T], fn func(*Span[T]) bool) bool {
 			return true
 		}
 	}
-	alive := w.core.alive.Bytes()
+	gate, open := s.gate()
 	for lo := p.lo; lo < p.hi; {
 		hi := p.hi
-		if !s.ungated {
-			if dead := bytes.IndexByte(alive[lo:hi], 0); dead >= 0 {
-				hi = lo + dead
+		if gate != nil {
+			if gate[lo] != open {
+				lo += flags.Index(gate[lo:hi], open)
 			}
+			hi = lo + flags.Index(gate[lo:hi], !open)
 		}
 		if hi > lo {
 			span.First = scene.Row(lo)
@@ -130,6 +143,7 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	w := s.l.w
 	var jobs []*job[T]
 	var written []*field
+	var busy []*job[T] // those of jobs that may have work in this call
 	load := s.l.beginDeclaration()
 	load.deferred = append(load.deferred, func() {
 		jobs = s.jobs(fn)
@@ -138,7 +152,7 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 		}
 	})
 	work := func(i int) {
-		j := jobs[i]
+		j := busy[i]
 		j.visited = 0
 		for k, p := range j.segments {
 			s.visit(p, &j.span, j.each)
@@ -148,12 +162,30 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 		}
 	}
 	s.l.add(&task{phase: phase, set: s.rowSet, run: func() (visited int, _ error) {
-		w.inParallel(len(jobs), work)
-		for _, j := range jobs {
+		if w.prefabs.all == nil {
+			busy = jobs
+		} else {
+			busy = appendBusy(busy[:0], jobs, s.rowSet)
+		}
+		w.inParallel(len(busy), work)
+		for _, j := range busy {
 			visited += j.visited
 		}
 		return visited, nil
 	}})
+}
+
+// appendBusy appends the jobs that have a span to visit, so that no worker is woken for free copies.
+func appendBusy[T any](busy, jobs []*job[T], s *rowSet) []*job[T] {
+	gate, open := s.gate()
+	for _, j := range jobs {
+		first, last := j.segments[0], j.segments[len(j.segments)-1]
+		lo, hi := min(first.lo, last.lo), max(first.hi, last.hi)
+		if gate == nil || lo+flags.Index(gate[lo:hi], open) < hi {
+			busy = append(busy, j)
+		}
+	}
+	return busy
 }
 
 func (s *Set[T]) jobs(fn func(*Span[T])) []*job[T] {

@@ -132,7 +132,7 @@ func (w *World) inParallel(jobs int, job func(int)) {
 	}
 }
 
-// Enable switches an object on, which is how a pooled one is spawned. It needs no claim.
+// Enable switches an object on. It needs no claim. An object of a free copy comes alive only by [Tick.Spawn].
 func (t *Tick) Enable(row scene.Row) { t.setEnabled(row, true) }
 
 // Disable switches an object off. It needs no claim.

@@ -45,13 +45,13 @@ func (w *World) updateWindows(play int64) {
 	}
 }
 
-// refreshAlive recomputes alive from enabled and the windows, in rows [lo, hi).
+// refreshAlive recomputes alive from enabled, the windows and which copies are free, in rows [lo, hi).
 func (w *World) refreshAlive(lo, hi int) {
 	enabled, alive := w.core.enabled.Read(), w.core.alive.Read()
 	for i, m := range w.bundle.Members {
 		first, end := m.Rows()
 		for row := max(lo, int(first)); row < min(hi, int(end)); row++ {
-			if now := enabled[row] && w.windows.open[i]; now != alive[row] {
+			if now := enabled[row] && w.windows.open[i] && !w.prefabs.isFree(scene.Row(row)); now != alive[row] {
 				*w.core.alive.At(row) = now
 			}
 		}

@@ -50,6 +50,7 @@ type World struct {
 	loadedCounters ecs.Counters // the counters of entities at the end of the load
 	scheduler      *ecs.Scheduler
 	core           core
+	prefabs        prefabs
 	seats          seats
 	windows        windows
 	hasher         hasher

@@ -83,6 +83,11 @@ func (c *check) runJob(n int) {
 	defer m.Release()
 	first, failed := j.first, -1
 	for _, b := range j.batches {
+		if c.require.Skips(b) {
+			c.endStreaks(first, first+b.Len)
+			first += b.Len
+			continue
+		}
 		holds := m.Run(c.view, b)[0]
 		for i := range b.Len {
 			held := holds.At(i) != 0
@@ -97,6 +102,13 @@ func (c *check) runJob(n int) {
 		first += b.Len
 	}
 	j.failed = failed
+}
+
+// endStreaks is observe for the objects from lo to below hi, of which none is alive.
+func (c *check) endStreaks(lo, hi int) {
+	for i := lo; i < min(hi, len(c.histories)); i++ {
+		c.histories[i].Streak = 0
+	}
 }
 
 // observe records whether the condition held for the i-th object, and reports whether that fails the run.

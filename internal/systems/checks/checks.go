@@ -7,6 +7,7 @@ package checks
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/lsd/lsd/internal/base/uniquenames"
 	"github.com/lsd/lsd/internal/expr"
@@ -51,6 +52,7 @@ func System() runtime.System {
 			l.OnLast(runtime.Start, s.step)
 			l.On(runtime.After, s.step)
 			l.OnEnd(s.end)
+			l.OnSpawn(s.forget)
 			return nil
 		},
 	}
@@ -114,6 +116,20 @@ func (s *system) step(t *runtime.Tick) error {
 		}
 	}
 	return nil
+}
+
+// forget gives a copy that has been spawned the whole of each check's time of grace again.
+func (s *system) forget(t *runtime.Tick, objects []scene.Row) {
+	for _, c := range s.checks {
+		if c.hi == c.lo || c.hi > s.histories.Len() {
+			continue
+		}
+		for _, object := range objects {
+			if i, found := slices.BinarySearch(c.objects, object); found {
+				s.histories.Write(t, c.lo+i, c.lo+i+1)[0].Streak = 0
+			}
+		}
+	}
 }
 
 // end returns the name and the object of the first check that fails at the end of the run, or "".

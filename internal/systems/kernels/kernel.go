@@ -28,7 +28,7 @@ func newKernel(l *runtime.Loader, source *sourceRow) *kernel {
 
 func (k *kernel) visitedSet() *runtime.Set[scene.Row] {
 	if k.includesDead {
-		return k.objectSet.Ungated()
+		return k.objectSet.InPlay()
 	}
 	return k.objectSet
 }

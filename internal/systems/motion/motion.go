@@ -77,5 +77,22 @@ func load(l *runtime.Loader, movers *runtime.Set[mover]) error {
 		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
 		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
+	l.Prepare(func() error {
+		// A spawn may give a velocity to a copy that was authored with none, unless another system moves it.
+		launched := movers.Where(func(m mover) bool {
+			if m.moves() || l.Bundle().MemberOf(m.Object).Copies() == nil {
+				return false
+			}
+			by := runtime.ClaimedBy(l, runtime.Position(), m.Object)
+			return by == "" || by == "scenegraph"
+		})
+		if launched.Len() > 0 {
+			claim := runtime.Claims(launched, runtime.Position())
+			each(launched, func(integrator advance.Integrator, s *runtime.Span[mover]) {
+				integrator.Linear(claim.Write(s), velocity.Read(s), s.Dt)
+			})
+		}
+		return nil
+	})
 	return nil
 }

@@ -19,7 +19,8 @@ type propagator struct {
 	rotation      *runtime.Column[geom.Quat]
 	localPosition *runtime.Readable[geom.Vec3]
 	localRotation *runtime.Readable[geom.Quat]
-	steps         []step // parents come before their children
+	steps         []step               // parents come before their children
+	copyLevels    []*runtime.Set[link] // the children that steps lacks, by depth; see separateCopies
 
 	// These are of the call that is running.
 	positions, localPositions []geom.Vec3
@@ -73,9 +74,13 @@ func (p *propagator) batches(level []int) (all []batch) {
 	return all
 }
 
+func (p *propagator) readPoses(t *runtime.Tick) {
+	p.positions, p.rotations, p.localPositions, p.localRotations = t.Positions(), t.Rotations(), p.localPosition.All(), p.localRotation.All()
+}
+
 // run moves the children, and reports false if it has left any out because they are outside their windows.
 func (p *propagator) run(t *runtime.Tick) (complete bool) {
-	p.positions, p.rotations, p.localPositions, p.localRotations = t.Positions(), t.Rotations(), p.localPosition.All(), p.localRotation.All()
+	p.readPoses(t)
 	complete = true
 	for k := range p.steps {
 		for _, i := range p.steps[k].serial {
@@ -101,7 +106,8 @@ func (p *propagator) run(t *runtime.Tick) (complete bool) {
 			t.Parallel(len(p.moving), p.job)
 		}
 	}
-	return complete
+	copiesComplete := p.moveCopies(t)
+	return complete && copiesComplete
 }
 
 // Adding zero and Canonical both turn −0 into 0, so values that compare equal have the same bits.

@@ -47,7 +47,7 @@ func load(l *runtime.Loader, children *runtime.Set[link]) error {
 	p := &propagator{children: children}
 	p.position, p.localPosition = runtime.Redirects(children, runtime.Position(), "local_position")
 	p.rotation, p.localRotation = runtime.Redirects(children, runtime.Rotation(), "local_rotation")
-	p.plan(order, depths)
+	p.plan(p.separateCopies(l, order, depths), depths)
 
 	var poses runtime.Watcher
 	runtime.Watch(l, &poses, runtime.Position())

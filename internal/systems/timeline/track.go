@@ -54,7 +54,7 @@ func tracksOf[T comparable](l *runtime.Loader, sequences []*sequence, name strin
 			t.interpolations = append(t.interpolations, key.Interpolation)
 		}
 	}
-	return tracks[T]{Set: runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).Ungated(), l: l}
+	return tracks[T]{Set: runtime.Select(l, all, func(t *track[T]) scene.Row { return t.object }).InPlay(), l: l}
 }
 
 // bind claims the property and schedules the tracks to write it. Disabled objects are skipped; a seek
