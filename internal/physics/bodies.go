@@ -47,6 +47,8 @@ type bodySet struct {
 	// is awake. For a part it holds the pose relative to its body.
 	presence *runtime.Column[uint8]
 	settled  *runtime.Column[geom.Pose]
+
+	free *runtime.Readable[bool] // nil if the scene has no prefab
 }
 
 // The values of the field presence. A row is present if it is enabled and inside its window.
@@ -67,6 +69,9 @@ func (s *bodySet) declareFields(l *runtime.Loader) {
 	s.sleep = runtime.PerObject(dynamics, "rest", func(bodyRow) sleepState { return sleepState{Next: scene.NoRow} }, runtime.SolverMemory())
 	s.presence = runtime.PerObject[uint8](s.rows, "presence", nil, hidden(), runtime.SolverMemory())
 	s.settled = runtime.PerObject[geom.Pose](s.rows, "settled", nil, hidden(), runtime.SolverMemory())
+	if hasPrefabs(l) {
+		s.free = runtime.Reads(l, runtime.FreeCopy())
+	}
 	l.Prepare(func() error {
 		if s.hierarchy.readLocalPoses(l) {
 			s.refuseMovingParts(l)

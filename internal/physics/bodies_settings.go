@@ -36,6 +36,7 @@ func newBodySettings(l *runtime.Loader, bodies *bodySet, contacts *contactSet, j
 	s := &bodySettings{bodies: bodies, contacts: contacts, joints: joints, sleepers: sleepers, authored: map[scene.Row]*bodyProps{}}
 	s.table = runtime.NewTable[bodySetting](l, "set_bodies")
 	l.On(runtime.Reconstruct, s.reconstruct)
+	l.BeforeSpawn(s.forget)
 	return s
 }
 

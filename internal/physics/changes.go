@@ -22,6 +22,7 @@ type changeTracker struct {
 	authoredMotion map[scene.Row]motion // of the dynamic bodies for which it is not zero
 	teleports      teleportQueue
 	jumps          jumpDetector
+	drift          copyDrift
 
 	beforeRelocating func(t *runtime.Tick, body int32) // may be nil
 
@@ -58,7 +59,9 @@ func newChangeTracker(
 	kinematics := bodies.bodyRowsOf(kinematic)
 	c.teleports.declare(l, bodies)
 	c.jumps.declare(l, kinematics)
+	l.OnSpawn(c.adoptSpawned)
 	l.Prepare(func() error {
+		c.drift.declare(l, kinematics)
 		moveUnclaimedKinematics(l, kinematics)
 		c.jumps.findSources(l, bodies)
 		return nil

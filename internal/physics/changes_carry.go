@@ -42,6 +42,7 @@ func newLimbCarrier(l *runtime.Loader, tracker *changeTracker, joints *jointSet)
 	c := &limbCarrier{changeStage: tracker, bodies: tracker.bodies, joints: joints, sleepers: tracker.sleepers}
 	c.placed = runtime.NewTable[placedBody](l, "placed", hidden(), runtime.SolverMemory())
 	l.BeforeTeleport(c.beforeTeleport)
+	l.BeforeSpawn(c.forget)
 	tracker.beforeRelocating = c.beforeRelocating
 	return c
 }

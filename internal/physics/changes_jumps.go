@@ -80,6 +80,9 @@ func (c *changeTracker) applyJumps(t *runtime.Tick) {
 	d := &c.jumps
 	for i := range d.sources {
 		s := &d.sources[i]
+		if c.bodies.isFree(s.row) {
+			continue
+		}
 		if hash := s.hash(t.View); hash != d.take.All()[s.row] {
 			*d.take.At(t, s.row) = hash
 			c.jump(t, c.bodies.bodyAt[s.row])

@@ -4,12 +4,12 @@ import (
 	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // moveUnclaimedKinematics moves the kinematic bodies that have an authored velocity,
 // and that no other system moves. The step then follows their rows like any other's.
 func moveUnclaimedKinematics(l *runtime.Loader, bodies *runtime.Set[bodyRow]) {
-	unclaimed := func(by string) bool { return by == "" || by == scenegraph }
 	sliding := bodies.Where(func(r bodyRow) bool {
 		return r.Velocity != geom.Vec3{} && unclaimed(runtime.ClaimedBy(l, runtime.Position(), r.Object))
 	})
@@ -33,6 +33,58 @@ func moveUnclaimedKinematics(l *runtime.Loader, bodies *runtime.Set[bodyRow]) {
 				q[i] = q[i].Integrate(s.Rows[i].Spin, s.Dt)
 			}
 		})
+	}
+}
+
+// unclaimed reports whether the system that [runtime.ClaimedBy] names leaves a pose for physics to write.
+func unclaimed(by string) bool { return by == "" || by == scenegraph }
+
+// copyDrift does the same for the kinematic bodies of prefabs. A spawn chooses their velocities, so those are a field.
+type copyDrift struct {
+	bodies *runtime.Set[bodyRow] // nil if there are none
+	field  *runtime.Column[driftMotion]
+}
+
+type driftMotion struct{ Velocity, Spin geom.Vec3 }
+
+// declare claims the poses that no other system has. It must run before moveUnclaimedKinematics.
+func (d *copyDrift) declare(l *runtime.Loader, kinematics *runtime.Set[bodyRow]) {
+	if !hasPrefabs(l) {
+		return
+	}
+	copies := kinematics.Where(func(r bodyRow) bool { return l.Bundle().MemberOf(r.Object).Copies() != nil })
+	if copies.Len() == 0 {
+		return
+	}
+	d.bodies, d.field = copies, runtime.PerObject[driftMotion](copies, "drift", nil, hidden())
+	sliding := copies.Where(func(r bodyRow) bool { return unclaimed(runtime.ClaimedBy(l, runtime.Position(), r.Object)) })
+	spinning := copies.Where(func(r bodyRow) bool {
+		return r.Spin != geom.Vec3{} && unclaimed(runtime.ClaimedBy(l, runtime.Rotation(), r.Object))
+	})
+	position, rotation := runtime.Claims(sliding, runtime.Position()), runtime.Claims(spinning, runtime.Rotation())
+	sliding.Each(runtime.Before, func(s *runtime.Span[bodyRow]) {
+		for i, m := range d.field.Read(s) {
+			if m.Velocity != (geom.Vec3{}) {
+				p := &position.Write(s)[i]
+				*p = p.AddScaled(m.Velocity, s.Dt)
+			}
+		}
+	})
+	spinning.Each(runtime.Before, func(s *runtime.Span[bodyRow]) {
+		q := rotation.Write(s)
+		for i, m := range d.field.Read(s) {
+			q[i] = q[i].Integrate(m.Spin, s.Dt)
+		}
+	})
+}
+
+// launch sets the velocities of a body that has just been spawned, if it is kinematic.
+func (d *copyDrift) launch(t *runtime.Tick, row scene.Row, m motion) {
+	if d.bodies == nil {
+		return
+	}
+	if _, found := d.bodies.Index(row); found {
+		*d.field.At(t, row) = driftMotion{m.velocity, m.spin}
 	}
 }
 

@@ -35,6 +35,7 @@ func (q *teleportQueue) declare(l *runtime.Loader, bodies *bodySet) {
 		c := &bodies.colliders[i]
 		addAncestors(c.row, bodies.all[c.body].row)
 	}
+	l.BeforeSpawn(q.forget)
 	l.OnTeleport(func(t *runtime.Tick, object scene.Row) {
 		for _, row := range affected[object] {
 			q.add(t, row)

@@ -5,6 +5,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 // eventsPerJob is how many beginnings of contacts one worker describes at a time.
@@ -25,7 +26,7 @@ type contactEvents struct {
 	job       func(int)     // describeJob, bound once so that a step allocates nothing
 }
 
-func newContactEvents(l *runtime.Loader, bodies *bodySet, s *solver.Solver) *contactEvents {
+func newContactEvents(l *runtime.Loader, bodies *bodySet, contacts *contactSet, s *solver.Solver) *contactEvents {
 	e := &contactEvents{
 		bodies: bodies,
 		solver: s,
@@ -33,6 +34,7 @@ func newContactEvents(l *runtime.Loader, bodies *bodySet, s *solver.Solver) *con
 		end:    runtime.NewEvent[api.Parted](l, api.ContactEnd),
 	}
 	e.job = e.describeJob
+	l.BeforeSpawn(func(t *runtime.Tick, objects []scene.Row) { e.forget(t, contacts, objects) })
 	return e
 }
 

@@ -54,6 +54,8 @@ func (j jointBodies) Index(object scene.Row) (int, bool) {
 	return int(i), i != none
 }
 
+func (j jointBodies) Object(i int) scene.Row { return j.bodies.all[i].row }
+
 func (j jointBodies) Dynamic(i int) bool { return j.bodies.all[i].kind == dynamic }
 
 func (j jointBodies) Mass(i int) float64 { return 1 / j.bodies.all[i].inverseMass }

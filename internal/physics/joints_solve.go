@@ -45,6 +45,7 @@ type jointSolver struct {
 	precess func(g *groupState, h float64)
 
 	groups      []groupState
+	inPlay      []*groupState // in order, all but those of free copies; see trackSpawns
 	groupOf     []*groupState // for each body; meaningless unless it is dynamic
 	awake       []*groupState
 	awakeGroups []jointGroup // the same, as the other stages see them
@@ -95,14 +96,14 @@ func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepe
 	}
 	j.iterativeSolver = joint.NewIterativeSolver(j.set, s, j.locate, j.substep, plainOnly(l))
 	j.job = j.runJob
+	j.trackSpawns(l)
 	return j
 }
 
 // begin wakes all bodies of a group if its joints have work to do, or if one of its bodies is awake or was changed.
 func (j *jointSolver) begin(t *runtime.Tick) {
 	bodies := j.bodies
-	for k := range j.groups {
-		g := &j.groups[k]
+	for _, g := range j.inPlay {
 		awakeBesideSleeper, anyChanged := j.survey(g, g.joints.Bodies())
 		switched := g.joints.Begin(t, anyChanged)
 		if switched {
@@ -127,6 +128,7 @@ func (j *jointSolver) begin(t *runtime.Tick) {
 			}
 		}
 	}
+	j.dropFreeGroups()
 }
 
 // survey reports whether some of a group's bodies are partly awake and partly asleep, and whether any was changed since the last step.
@@ -162,8 +164,7 @@ func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 	j.direct, j.iterative = j.direct[:0], j.iterative[:0]
 	isAwake := func(i int) bool { return j.bodies.isAwake(&j.bodies.all[i]) }
 	bodiesInJob := jointedBodiesPerJob // as if a job were full, so that the first group starts one
-	for k := range j.groups {
-		g := &j.groups[k]
+	for _, g := range j.inPlay {
 		if !slices.ContainsFunc(g.members, isAwake) {
 			continue
 		}
@@ -193,7 +194,9 @@ func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 func (j *jointSolver) finish(t *runtime.Tick) {
 	j.runDirect(t, simd.Store)
 	j.iterativeSolver.Finish(t)
-	j.set.End(t)
+	for _, g := range j.direct {
+		g.joints.End(t)
+	}
 }
 
 func (j *jointSolver) zeroSleepingSpeeds(t *runtime.Tick) {

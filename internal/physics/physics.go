@@ -18,6 +18,7 @@
 //	integrate*      writes the new poses and velocities, and prevents tunnelling
 //	events_*        emits the contact and sensor events
 //	sleep*          puts islands to sleep, and wakes them
+//	spawn           clears what a prefab's copy has left from its last life
 //	query_*         answers ray casts, and questions about what touches
 //	control_*       lets other systems apply impulses, set velocities and steer
 //

@@ -33,6 +33,9 @@ func offerRays(l *runtime.Loader, bodies *bodySet) {
 	runtime.Watch(l, &r.watcher, runtime.Position())
 	runtime.Watch(l, &r.watcher, runtime.Rotation())
 	runtime.Watch(l, &r.watcher, runtime.Property[geom.Pose]{Owner: api.System, Name: "settled"}) // for a part that moves on its body
+	if bodies.free != nil {
+		runtime.Watch(l, &r.watcher, runtime.FreeCopy())
+	}
 	runtime.Offer[api.Ray](l, "ray", r)
 	answer := runtime.NewEvent[api.RayHit](l, api.RayEvent)
 	runtime.Command(l, "ray", func(_ *runtime.View, p rayPayload) (runtime.Commit, error) {
@@ -112,7 +115,12 @@ func (r *rayCaster) updateTree(t *runtime.Tick) {
 // updateAABBs sets the AABBs of some colliders of a body that is at a pose.
 func (r *rayCaster) updateAABBs(pose geom.Pose, colliders ...int32) {
 	for _, i := range colliders {
-		if c := &r.bodies.colliders[i]; !c.sensor {
+		switch c := &r.bodies.colliders[i]; {
+		case c.sensor:
+		case r.bodies.isFree(c.row): // free copies all lie in one place, where they would slow a ray down
+			box := broadphase.Empty()
+			r.tree.Set(i, &box)
+		default:
 			bounds := c.shape.Bounds(c.poseOn(&pose))
 			box := broadphase.NewAABB(bounds.Min, bounds.Max)
 			r.tree.Set(i, &box)

@@ -74,7 +74,7 @@ func version1() version {
 			return newContactStore(m.contacts, m.solver)
 		},
 		contactEvents: func(l *runtime.Loader, m *model) contactEventStage {
-			return newContactEvents(l, m.bodies, m.solver)
+			return newContactEvents(l, m.bodies, m.contacts, m.solver)
 		},
 		correction: func(_ *runtime.Loader, m *model) correctionStage {
 			return newRestitutionLimiter(m.bodies, m.active, m.joints, m.solver)
@@ -140,7 +140,7 @@ func version2() version {
 		return newLimbCarrier(l, newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers), m.joints)
 	}
 	v.contactEvents = func(l *runtime.Loader, m *model) contactEventStage {
-		return newContactReadings(l, newContactEvents(l, m.bodies, m.solver), newContactForces(l, m.bodies, m.active, m.contacts, m.solver))
+		return newContactReadings(l, newContactEvents(l, m.bodies, m.contacts, m.solver), newContactForces(l, m.bodies, m.active, m.contacts, m.solver))
 	}
 	v.commands = func(l *runtime.Loader, m *model) {
 		offerJointCommand(l, m.bodies, m.joints, m.sleepers)
@@ -170,5 +170,6 @@ func (v version) newWorld(l *runtime.Loader, m *model) *world {
 	v.queries(l, m)
 	v.controls(l, m)
 	v.commands(l, m)
+	l.BeforeSpawn(m.forget) // after the stages' own
 	return w
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -21,7 +22,7 @@ type batch struct {
 	lanes  []lane          // for each of those
 	wide   []simd.WideJoint
 	runs   []wideRun
-	lo, hi int // the range of the joints' indices
+	blocks []int // the first row of each block of the joints' tables that has one of them; a prefab's joints lie far apart
 
 	pushTwice bool
 
@@ -29,7 +30,7 @@ type batch struct {
 	firstCopy int32 // the contact solver's body for the first of those
 
 	locations  [2]Location    // scratch memory
-	readings   []Reading      // the rows from lo to hi, while they may be written
+	readings   []Reading      // the whole table, while those blocks may be written
 	extras     []ExtraReading // likewise
 	impulses   []wideImpulses // likewise
 	overloaded []overload     // the joints that broke in this tick
@@ -67,7 +68,7 @@ type wideRun struct {
 	lo, hi int
 }
 
-func (b *batch) reset() { b.joints, b.copies, b.lo, b.hi = b.joints[:0], 0, math.MaxInt, 0 }
+func (b *batch) reset() { b.joints, b.copies, b.blocks = b.joints[:0], 0, b.blocks[:0] }
 
 // add adds a patch's active joints.
 func (b *batch) add(p *patch) {
@@ -77,7 +78,9 @@ func (b *batch) add(p *patch) {
 			continue
 		}
 		b.joints = append(b.joints, j)
-		b.lo, b.hi = min(b.lo, j.index), max(b.hi, j.index+1)
+		if block := j.index - j.index%ecs.BlockRows; !slices.Contains(b.blocks, block) {
+			b.blocks = append(b.blocks, block)
+		}
 		if !j.a.dynamic || !j.b.dynamic {
 			b.copies++
 		}
@@ -181,7 +184,7 @@ func (b *batch) store(dt float64) {
 	for i := range b.lanes {
 		l := &b.lanes[i]
 		w, k := &b.wide[l.slot/simd.Width], l.slot%simd.Width
-		r, impulses := &b.readings[int(l.index)-b.lo], &b.impulses[int(l.index)-b.lo]
+		r, impulses := &b.readings[l.index], &b.impulses[l.index]
 		for row := range impulses[:l.impulses] {
 			impulse := w.Impulses[row][k]
 			if math.Abs(float64(impulse)) < tinyImpulse {
@@ -189,7 +192,7 @@ func (b *batch) store(dt float64) {
 			}
 			impulses[row] = impulse
 		}
-		extra := &b.extras[int(l.index)-b.lo]
+		extra := &b.extras[l.index]
 		force, brake := vecAt(&w.PointTotal, k).Len()/dt, float64(l.brakeShare)/dt
 		switch l.position {
 		case noPosition:

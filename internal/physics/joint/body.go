@@ -11,6 +11,8 @@ import (
 type Bodies interface {
 	// Index returns the body that an object is or is a part of, and false if there is none.
 	Index(object scene.Row) (int, bool)
+	// Object returns the object that a body is.
+	Object(body int) scene.Row
 	// Dynamic reports whether forces move a body.
 	Dynamic(body int) bool
 	// Mass returns a dynamic body's present mass.

@@ -37,9 +37,9 @@ type directState struct {
 	followsArcs     bool    // see curvature.go
 	widestArcSq     float64 // the square of the greatest angle by which a lever turns in this substep
 
-	finished, redundant bool
-	h, compliance       float64
-	substeps            int
+	redundant     bool
+	h, compliance float64
+	substeps      int
 }
 
 func constraintsOf(joints []*joint) []*constraint {
@@ -235,7 +235,6 @@ func (g *Group) solveBlocks(bodies []Body, useBias bool) {
 
 // Finish ends the tick, and takes each joint's reading.
 func (g *Group) Finish(bodies []Body) {
-	g.finished = true
 	dt := g.h * float64(max(g.substeps, 1))
 	for _, j := range g.constraints {
 		if !j.active {

@@ -108,13 +108,13 @@ func system(joints joint.Port, loaded **joint.Set) runtime.System {
 					g.Solve(all, false)
 				}
 				g.Finish(all)
+				g.End(t)
 				for k, i := range g.Bodies() {
 					row, b := set.Object(i), all[k]
 					*position.At(t, row), *rotation.At(t, row) = b.Center.Add(b.Moved), b.Turned.Mul(b.Rotation).Unit()
 					*velocity.At(t, row), *spin.At(t, row) = b.Velocity, b.Spin
 				}
 			}
-			jointSet.End(t)
 			return nil
 		})
 		return nil

@@ -10,6 +10,7 @@ import (
 // Group is a set of joints that are connected through dynamic bodies, or by mimicking each other.
 type Group struct {
 	set      *Set
+	index    int
 	bodies   []int
 	joints   []*joint
 	loops    int  // how many joints it has beyond those of a tree
@@ -32,6 +33,9 @@ type window struct {
 	member *scene.Member
 	open   bool
 }
+
+// Index returns the group's place in [Set.Groups].
+func (g *Group) Index() int { return g.index }
 
 // Bodies returns the system's index of each body that the group's joints touch,
 // in ascending order. Other groups may share those that are not dynamic.
@@ -102,7 +106,7 @@ func splitIntoGroups(s *Set) []*Group {
 		if visited[first.index] {
 			continue
 		}
-		g, dynamic := &Group{set: s, joints: []*joint{first}}, 0
+		g, dynamic := &Group{set: s, index: len(groups), joints: []*joint{first}}, 0
 		visited[first.index] = true
 		add := func(joints ...*joint) {
 			for _, j := range joints {

@@ -136,10 +136,12 @@ func (s *IterativeSolver) Finish(t *runtime.Tick) {
 	s.dt = t.Dt
 	for i := range s.batches {
 		b := &s.batches[i]
-		if len(b.joints) > 0 {
-			b.readings, b.impulses = s.set.readings.Write(t, b.lo, b.hi), s.set.impulses.Write(t, b.lo, b.hi)
-			b.extras = s.set.extras.readings.Write(t, b.lo, b.hi)
+		for _, block := range b.blocks {
+			s.set.readings.Write(t, block, block+1) // this lets the job write the whole block
+			s.set.impulses.Write(t, block, block+1)
+			s.set.extras.readings.Write(t, block, block+1)
 		}
+		b.readings, b.impulses, b.extras = s.set.readings.Read(), s.set.impulses.Read(), s.set.extras.readings.Read()
 	}
 	t.Parallel(len(s.batches), s.finishJob)
 	for i := range s.batches {

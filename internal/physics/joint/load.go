@@ -64,6 +64,7 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 	if s.hasIterative() {
 		s.impulses = runtime.NewTable[wideImpulses](l, "joint_impulses", runtime.SolverMemory())
 	}
+	s.declareSpawnPoses(l)
 	l.On(runtime.Start, s.start)
 	l.On(runtime.Reconstruct, s.reconstruct)
 	return s

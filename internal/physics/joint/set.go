@@ -94,7 +94,7 @@ func (s *Set) reconstruct(*runtime.Tick) error {
 // bodiesChanged must be true if one of the group's bodies has become present or absent.
 // It reports whether other joints are active than after its last call.
 func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) (switched bool) {
-	g.mustWake, g.released, g.finished = false, false, false
+	g.mustWake, g.released = false, false
 	if g.rowsChanged {
 		g.layOutAgain()
 	}
@@ -155,30 +155,26 @@ func (g *Group) release(t *runtime.Tick, j *joint) {
 	}
 }
 
-// End stores the readings and the persistent state of the groups that were solved directly in this tick.
-func (s *Set) End(t *runtime.Tick) {
-	for _, g := range s.groups {
-		if !g.finished {
+// End stores the readings and the persistent state of a group that was solved directly in this tick.
+func (g *Group) End(t *runtime.Tick) {
+	s := g.set
+	for _, j := range g.constraints {
+		if j.breakingForce > 0 {
+			s.breakJoint(t, j.joint, j.breakingForce)
+		}
+		if !j.active {
 			continue
 		}
-		for _, j := range g.constraints {
-			if j.breakingForce > 0 {
-				s.breakJoint(t, j.joint, j.breakingForce)
-			}
-			if !j.active {
-				continue
-			}
-			if s.extras != nil {
-				s.extras.store(t, j)
-			}
-			r, m := &s.readings.Write(t, j.index, j.index+1)[0], &s.states.Write(t, j.index, j.index+1)[0]
-			if j.isServo() && j.MaxForce.Set && j.Kind != ball {
-				m.Load = j.inertia*(j.reading.Speed-r.Speed)/t.Dt - j.reading.Force
-			}
-			*r, m.Piece = j.reading, j.curve.segment
-			for i := range j.rows {
-				m.Impulse[i] = j.rows[i].impulse
-			}
+		if s.extras != nil {
+			s.extras.store(t, j)
+		}
+		r, m := &s.readings.Write(t, j.index, j.index+1)[0], &s.states.Write(t, j.index, j.index+1)[0]
+		if j.isServo() && j.MaxForce.Set && j.Kind != ball {
+			m.Load = j.inertia*(j.reading.Speed-r.Speed)/t.Dt - j.reading.Force
+		}
+		*r, m.Piece = j.reading, j.curve.segment
+		for i := range j.rows {
+			m.Impulse[i] = j.rows[i].impulse
 		}
 	}
 }

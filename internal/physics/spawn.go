@@ -1,0 +1,173 @@
+package physics
+
+import (
+	"slices"
+
+	api "github.com/lsd/lsd/pkg/physics"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// A copy of a prefab may be despawned and spawned again between two steps, so a step cannot tell
+// from its rows that it is new. Physics therefore takes it out of the simulation just before it is
+// spawned, and the next step finds it absent and alive, exactly like a copy that has never played.
+//
+// The runtime resets the per-object fields. Each method named forget removes what one part of
+// physics keeps about the copy's objects in tables. A capture may be taken before the next step,
+// so they leave all derived memory as a restore would rebuild it.
+
+// isAmong reports whether a row is one of a copy's objects, which are sorted.
+func isAmong(objects []scene.Row, row scene.Row) bool {
+	if row < objects[0] || row > objects[len(objects)-1] {
+		return false
+	}
+	_, found := slices.BinarySearch(objects, row)
+	return found
+}
+
+func (p rowPair) involves(objects []scene.Row) bool {
+	return isAmong(objects, p.A) || isAmong(objects, p.B)
+}
+
+// deleteRows removes the rows of a table that match, and keeps the order of the others.
+func deleteRows[T any](t *runtime.Tick, table runtime.Table[T], matches func(*T) bool) {
+	rows, kept := table.Read(), 0
+	for kept < len(rows) && !matches(&rows[kept]) {
+		kept++
+	}
+	if kept == len(rows) {
+		return
+	}
+	table.Write(t, kept, len(rows))
+	for i := kept + 1; i < len(rows); i++ {
+		if !matches(&rows[i]) {
+			rows[kept] = rows[i]
+			kept++
+		}
+	}
+	table.Resize(t, kept)
+}
+
+// forget makes a copy's bodies and parts absent, wakes what sleeps on them, and drops their contacts.
+// It must run after [contactEvents.forget], which reads those.
+func (m *model) forget(t *runtime.Tick, objects []scene.Row) {
+	bodies := m.bodies
+	m.joints.set.Forget(t, objects, func(i int) { m.sleepers.wake(t, &bodies.all[i]) })
+	for _, table := range [...]runtime.Table[contact]{m.contacts.awake, m.contacts.resting} {
+		contacts := table.Read()
+		for i := range contacts {
+			if c := &contacts[i]; c.pair().involves(objects) {
+				m.wakeDynamic(t, c.A)
+				m.wakeDynamic(t, c.B)
+			}
+		}
+	}
+	for _, row := range objects {
+		if bodies.bodyAt[row] == none || bodies.presence.All()[row] == absent {
+			continue
+		}
+		m.wakeDynamic(t, row)
+		*bodies.presence.At(t, row) = absent
+		b := bodies.of(row)
+		bodies.readPresence(b)
+		for _, i := range b.colliders {
+			if c := &bodies.colliders[i]; !c.present {
+				bodies.sweepAABB(c, b)
+				m.trees.update(i)
+			}
+		}
+		if b.row == row {
+			m.trees.placeAtRest(b, &bodies.settled.All()[row])
+		}
+		m.active.stale = true
+	}
+	m.sleepers.commitWakes(t) // no resting contact has the copy in it now
+	deleteRows(t, m.contacts.awake, func(c *contact) bool { return c.pair().involves(objects) })
+	deleteRows(t, m.contacts.rolling, func(r *rollingImpulse) bool { return rowPair{r.A, r.B}.involves(objects) })
+	m.contacts.revision++
+}
+
+func (m *model) wakeDynamic(t *runtime.Tick, object scene.Row) {
+	if b := m.bodies.of(object); b.kind == dynamic {
+		m.sleepers.wake(t, b)
+	}
+}
+
+// forget ends the contacts that a copy's last life still has.
+func (e *contactEvents) forget(t *runtime.Tick, contacts *contactSet, objects []scene.Row) {
+	for _, table := range [...][]contact{contacts.awake.Read(), contacts.resting.Read()} {
+		for i := range table {
+			if c := &table[i]; c.Touching && c.Part == 0 && c.pair().involves(objects) {
+				e.end.Emit(t, min(c.A, c.B), max(c.A, c.B), api.Parted{})
+			}
+		}
+	}
+}
+
+// forget ends the overlaps that a copy's last life still has.
+func (s *sensorTracker) forget(t *runtime.Tick, objects []scene.Row) {
+	for _, p := range s.contacts.overlaps.Read() {
+		if p.involves(objects) {
+			s.end.Emit(t, p.A, p.B, api.Overlap{})
+		}
+	}
+	deleteRows(t, s.contacts.overlaps, func(p *rowPair) bool { return p.involves(objects) })
+}
+
+func (c *narrowCache) forget(t *runtime.Tick, objects []scene.Row) {
+	deleteRows(t, c.manifolds, func(m *cachedManifold) bool { return rowPair{m.A, m.B}.involves(objects) })
+}
+
+func (c *limbCarrier) forget(t *runtime.Tick, objects []scene.Row) {
+	deleteRows(t, c.placed, func(p *placedBody) bool { return isAmong(objects, scene.Row(p.Object)) })
+}
+
+func (q *teleportQueue) forget(t *runtime.Tick, objects []scene.Row) {
+	deleteRows(t, q.rows, func(row *scene.Row) bool { return isAmong(objects, *row) })
+}
+
+// forget undoes what physics.set did to a copy.
+func (s *bodySettings) forget(t *runtime.Tick, objects []scene.Row) {
+	for _, row := range objects {
+		if at, found := s.find(row); found {
+			s.apply(s.asAuthored(row))
+			s.applied = slices.Delete(s.applied, at, at+1)
+		}
+	}
+	deleteRows(t, s.table, func(setting *bodySetting) bool { return isAmong(objects, scene.Row(setting.Object)) })
+}
+
+// adoptSpawned follows the fields of a copy that the runtime has just reset and placed.
+func (c *changeTracker) adoptSpawned(t *runtime.Tick, objects []scene.Row) {
+	bodies := c.bodies
+	for _, row := range objects {
+		i := bodies.bodyAt[row]
+		if i == none {
+			continue
+		}
+		switch b := &bodies.all[i]; {
+		case b.row != row:
+			part := bodies.colliderAt[row]
+			if part == none {
+				continue
+			}
+			bodies.colliders[part].setLocalPose(b, bodies.settled.All()[row])
+			if !isAmong(objects, b.row) { // the spawn may have placed it on a body that stays
+				c.teleports.add(t, row)
+			}
+		case b.kind != dynamic:
+			c.drift.launch(t, row, bodies.motionOf(b))
+			bodies.setMotion(t, b, motion{}) // the step works those out from the poses
+			c.active.movingKinematics = slices.DeleteFunc(c.active.movingKinematics, func(k int32) bool { return k == i })
+		}
+	}
+}
+
+// hasPrefabs reports whether a scene has the field [runtime.FreeCopy].
+func hasPrefabs(l *runtime.Loader) bool {
+	_, found := l.Field(runtime.FreeCopy().Owner, runtime.FreeCopy().Name)
+	return found
+}
+
+// isFree reports whether an object is in a copy that is not in play.
+func (s *bodySet) isFree(row scene.Row) bool { return s.free != nil && s.free.All()[row] }
