@@ -86,6 +86,10 @@ func tables() []table {
 			{"PhysicsAsleep", "the sleeping pile against the waking one", "{%-of-waking}%", under(2), "{µs/sleeping-tick} µs a tick"},
 			{"Allocations", "allocations in a steady tick of the pile", "{allocs/tick}", atMost(0), ""},
 		}},
+		{name: "prefabs", rounds: 3, figures: []figure{
+			{"FreeCopies/bullets", "bullets", ratio, atMost(1.1), copiesDetails},
+			{"FreeCopies/ragdolls", "ragdolls", ratio, atMost(1.1), copiesDetails},
+		}},
 		{name: "versions", rounds: 1, long: true, figures: slices.Concat(
 			versionFigures("net", 0.04), versionFigures("ragdolls", 0.15), versionFigures("trees", 0.07), versionFigures("fine_trees", 0.07),
 			versionFigures("stones", 0.7), versionFigures("tall_pyramid", 1), versionFigures("pile", 1), versionFigures("spheres", 1),
@@ -133,6 +137,7 @@ const (
 	renderDetails     = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
 	pythonDetails     = "{µs/recorded-tick} µs a tick against {µs/plain-tick}"
 	trainingDetails   = "{steps/s} control steps a second against {mujoco-steps/s}"
+	copiesDetails     = "{µs/many} µs a tick against {µs/few}; a despawn and a spawn add {µs/respawn} µs"
 	expressionDetails = "{ns/kernel-row} ns a row against {ns/go-row}"
 )
 
