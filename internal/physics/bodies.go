@@ -7,6 +7,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
 )
 
 // bodySet holds the bodies and colliders of a world, and the fields of their motion.
@@ -27,8 +28,9 @@ type bodySet struct {
 	rows      *runtime.Set[bodyRow] // of the bodies port, as authored
 	hierarchy hierarchy
 
-	fixedLinks  []fixedLink
-	fixedLinkAt []int32 // by an object's row, the fixed link that it is or is a shape of, or none; nil if there are no such links
+	fixedLinks    []fixedLink
+	fixedLinkRows state.Runs
+	fixedLinkAt   []int32 // by an object's row, the fixed link that it is or is a shape of, or none; nil if there are no such links
 
 	sweep sweeper // the version's way to sweep an AABB
 	simd  bool    // whether collision tests may use SIMD code, which changes no bit
@@ -78,11 +80,6 @@ func (s *bodySet) declareFields(l *runtime.Loader) {
 		}
 		return nil
 	})
-}
-
-// bodyRows returns the rows that are bodies, and not parts of one.
-func (s *bodySet) bodyRows() *runtime.Set[bodyRow] {
-	return s.rows.Where(func(r bodyRow) bool { return s.of(r.Object).row == r.Object })
 }
 
 // measuredRows returns the rows that have a velocity and a contact force: the bodies, and the links that are fixed to them.

@@ -22,6 +22,7 @@ func (s *bodySet) listFixedLinks() {
 		if r := &rows[i]; r.isLink() && s.of(r.Object).row != r.Object {
 			origin := s.hierarchy.authoredPose(s.of(r.Object).row, r.Object).Position
 			s.fixedLinks = append(s.fixedLinks, fixedLink{r.Object, s.bodyAt[r.Object], origin})
+			s.fixedLinkRows = s.fixedLinkRows.With(r.Object)
 		}
 	}
 	if s.fixedLinks == nil {
@@ -46,10 +47,10 @@ func (s *bodySet) fixedLinkOf(object scene.Row) int32 {
 	return s.fixedLinkAt[object]
 }
 
-// motionOn returns the motion of the link's origin, given the rotation and the motion of its body.
-func (k *fixedLink) motionOn(b *body, rotation geom.Quat, m motion) motion {
+// velocityOn returns the velocity of the link's origin, given the rotation and the motion of its body.
+func (k *fixedLink) velocityOn(b *body, rotation *geom.Quat, velocity, spin *geom.Vec3) geom.Vec3 {
 	arm := rotation.Rotate(k.origin.Sub(b.localCentre))
-	return motion{m.velocity.Add(m.spin.Cross(arm)).Add(geom.Vec3{}), m.spin} // adding 0 turns −0 into 0
+	return velocity.Add(spin.Cross(arm)).Add(geom.Vec3{}) // adding 0 turns −0 into 0
 }
 
 // initialMotion returns the motion at tick 0 of a body or a fixed link.
@@ -63,20 +64,26 @@ func (s *bodySet) initialMotion(r *bodyRow) motion {
 		return motion{r.Velocity.Add(r.OriginVelocity.Value).Add(r.Spin.Cross(rotation.Rotate(b.localCentre))), r.Spin}
 	}
 	index, _ := s.rows.Index(b.row)
-	return s.fixedLinks[s.fixedLinkAt[r.Object]].motionOn(b, rotation, s.initialMotion(&s.rows.Rows()[index]))
+	m := s.initialMotion(&s.rows.Rows()[index])
+	return motion{s.fixedLinks[s.fixedLinkAt[r.Object]].velocityOn(b, &rotation, &m.velocity, &m.spin), m.spin}
 }
 
 // writeLinkMotions gives the fixed links the motions that their bodies end the step with.
 func (s *bodySet) writeLinkMotions(t *runtime.Tick) {
+	if s.fixedLinks == nil {
+		return
+	}
+	var zero geom.Vec3
+	velocities, spins := s.velocity.All(), s.spin.All()
+	isStill := func(row scene.Row) bool { return velocities[row] == zero && spins[row] == zero }
+	if !slices.ContainsFunc(s.fixedLinks, func(link fixedLink) bool { return !isStill(s.all[link.body].row) || !isStill(link.row) }) {
+		return // so that robots at rest cost no hashing
+	}
+	velocities, spins = s.velocity.Scatter(t, s.fixedLinkRows), s.spin.Scatter(t, s.fixedLinkRows)
+	rotations := t.Rotations()
 	for i := range s.fixedLinks {
 		link := &s.fixedLinks[i]
 		b := &s.all[link.body]
-		m := s.motionOf(b)
-		if m != (motion{}) {
-			m = link.motionOn(b, t.Rotations()[b.row], m)
-		}
-		if m != (motion{s.velocity.All()[link.row], s.spin.All()[link.row]}) {
-			*s.velocity.At(t, link.row), *s.spin.At(t, link.row) = m.velocity, m.spin
-		}
+		velocities[link.row], spins[link.row] = link.velocityOn(b, &rotations[b.row], &velocities[b.row], &spins[b.row]), spins[b.row]
 	}
 }

@@ -99,7 +99,7 @@ func TestAFixedLinkHasItsOwnContactForce(t *testing.T) {
 		tie("f", "fixed", "plank", "toe", at("1 0 0")), tie("g", "fixed", "plank", "imu"))
 	f := withRobot(plank, "base: free, position: [0, 0, 0.3]", floor+"\n- {id: s, robot: scale.urdf, params: {position: [1, 0, 0.1]}}")
 	f["scale.urdf"] = robot(link("stand"), link("plate", solid("", `<box size="0.5 1 0.2"/>`)), tie("h", "fixed", "stand", "plate"))
-	w := f.load(t, "r/plank.friction=0") // or friction could hold a couple between the two heights
+	w := f.load(t, "r/plank.friction=0")     // or friction could hold a couple between the two heights
 	for _, tick := range []int64{100, 400} { // awake, and then asleep
 		must(t, w.Restore(w.To(tick-5).Capture()))
 		w.To(tick)
