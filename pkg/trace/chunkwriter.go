@@ -38,8 +38,8 @@ type chunkWriter struct {
 }
 
 // start writes the magic number and the format version.
-func (c *chunkWriter) start() {
-	c.out = binary.LittleEndian.AppendUint16([]byte(magic), Format)
+func (c *chunkWriter) start(format int) {
+	c.out = binary.LittleEndian.AppendUint16([]byte(magic), uint16(format))
 	c.send(c.out)
 }
 

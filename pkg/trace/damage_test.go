@@ -106,11 +106,11 @@ func TestUnknownSectionsAndKeysAreSkipped(t *testing.T) {
 
 func TestOtherFormatsAreRefusedByName(t *testing.T) {
 	data := smallRecording(t, Hashes).data
-	data[len(magic)] = Format + 1
+	data[len(magic)] = formatWithFirstTick + 1
 	_, opened := openBytes(data)
 	_, salvaged := salvageBytes(data)
 	for _, err := range []error{opened, salvaged} {
-		wantError(t, err, fault.Trace, "has format 2")
+		wantError(t, err, fault.Trace, "has format 3")
 	}
 	_, err := openBytes([]byte("oid,x,y,z\ncrate,0,0,0\nball,0,0,1\n"))
 	wantError(t, err, fault.Trace, "not a trace")
@@ -134,7 +134,7 @@ func TestChunkLengthsAreCheckedBeforeAllocation(t *testing.T) {
 func TestAWrongContentSizeIsRefused(t *testing.T) {
 	var out bytes.Buffer
 	w := chunkWriter{w: &out}
-	w.start()
+	w.start(Format)
 	w.section(kindTicks, 0, make([]byte, 100))
 	w.flush()
 	for _, claimed := range []byte{20, 99, 101} {

@@ -60,7 +60,7 @@ func (e *ending) check(h *Header) error {
 		return fmt.Errorf("the outcome %q does not exist", e.Outcome)
 	case (e.Outcome == Failed) != (e.Failure != nil):
 		return fmt.Errorf("the outcome %q, and no other, goes with a failure", Failed)
-	case e.Tick < 0:
+	case e.Tick < h.FirstTick:
 		return errors.New("there is no tick")
 	case e.Tick > scene.MaxTicks || e.Commands < 0:
 		return fmt.Errorf("%d ticks and %d commands are out of range", e.Tick, e.Commands)

@@ -103,7 +103,7 @@ func (f *forgery) replace(k kind, old, with string) {
 func (f *forgery) bytes() []byte {
 	var out bytes.Buffer
 	c := chunkWriter{w: &out}
-	c.start()
+	c.start(Format)
 	var keys index
 	var headerChecksum uint64
 	var indexAt, previous int64

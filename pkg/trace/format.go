@@ -1,8 +1,11 @@
 package trace
 
-// Format is the version of the file format that this package writes, and the
-// newest that it reads.
+// Format is the version of the file format of a trace that starts at tick 0.
 const Format = 1
+
+// formatWithFirstTick is that of a trace that starts later. It differs in nothing else, and has a
+// number of its own so that an older reader refuses it by name.
+const formatWithFirstTick = 2
 
 // A file starts with the magic number and the format as a uint16. Together they are as long as a
 // checksum, and serve as the "previous checksum" of the first chunk.

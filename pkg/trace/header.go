@@ -27,10 +27,20 @@ const (
 type Header struct {
 	Detail          Detail // empty stands for Checkpoints
 	CheckpointEvery int64  // in ticks; 0 stands for DefaultCheckpointEvery
-	Settings        Settings
-	Labels          []Label
-	Schema          *state.Schema
-	Bundle          *scene.Bundle
+	// FirstTick is 0 unless the trace holds only the end of a run. It must then be a tick with a checkpoint.
+	FirstTick int64
+	Settings  Settings
+	Labels    []Label
+	Schema    *state.Schema
+	Bundle    *scene.Bundle
+}
+
+// Format returns the version of the file format that a trace with this header has.
+func (h Header) Format() int {
+	if h.FirstTick > 0 {
+		return formatWithFirstTick
+	}
+	return Format
 }
 
 // Label is a user's note on a run, such as a commit. It changes no hash.
@@ -62,6 +72,8 @@ func (h *Header) check() error {
 		return fmt.Errorf("the detail is %q, not %s, %s or %s", h.Detail, Hashes, Checkpoints, Frames)
 	case h.CheckpointEvery < 1:
 		return fmt.Errorf("checkpoints are %d ticks apart", h.CheckpointEvery)
+	case h.FirstTick < 0 || h.FirstTick > scene.MaxTicks || h.FirstTick > 0 && !h.periodicCheckpoint(h.FirstTick):
+		return fmt.Errorf("the first tick is %d, which is neither 0 nor a tick with a checkpoint", h.FirstTick)
 	case h.Settings.Rate != 0 && !h.Settings.Rate.Valid():
 		return fmt.Errorf("the rate is set to %d", h.Settings.Rate)
 	case h.Schema == nil || h.Bundle == nil || h.Bundle.Len() == 0 && !slices.ContainsFunc(h.Bundle.Members, hasNoObjects):
@@ -75,6 +87,7 @@ func (h *Header) check() error {
 type headerJSON struct {
 	Detail          Detail       `json:"detail"`
 	CheckpointEvery int64        `json:"checkpoint_every"`
+	FirstTick       int64        `json:"first_tick,omitzero"`
 	Settings        settingsJSON `json:"settings"`
 	Labels          []labelJSON  `json:"labels,omitzero"`
 	Schema          schemaJSON   `json:"schema"`
@@ -103,7 +116,7 @@ func (h *Header) marshal() ([]byte, error) {
 	}
 	s := h.Settings
 	return marshalJSON(headerJSON{
-		Detail: h.Detail, CheckpointEvery: h.CheckpointEvery,
+		Detail: h.Detail, CheckpointEvery: h.CheckpointEvery, FirstTick: h.FirstTick,
 		Settings: settingsJSON{
 			Scene: text(s.Scene), Example: text(s.Example), Sets: mapSlice(s.Sets, func(s string) text { return text(s) }),
 			rateJSON: rateToJSON(s.Rate), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live, Imported: s.Imported,
@@ -131,7 +144,7 @@ func parseHeader(content []byte) (Header, error) {
 	}
 	s := j.Settings
 	h := Header{
-		Detail: j.Detail, CheckpointEvery: j.CheckpointEvery,
+		Detail: j.Detail, CheckpointEvery: j.CheckpointEvery, FirstTick: j.FirstTick,
 		Settings: Settings{
 			Scene: string(s.Scene), Example: string(s.Example), Sets: mapSlice(s.Sets, func(t text) string { return string(t) }),
 			Rate: s.rate(), Length: s.Length, OwnInputs: s.OwnInputs, Live: s.Live, Imported: s.Imported,

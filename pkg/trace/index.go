@@ -55,8 +55,8 @@ func appendIndex(b []byte, headerChecksum uint64, x index) []byte {
 	return b
 }
 
-// parseIndex reads an index whose keys lie in [start, end).
-func parseIndex(content []byte, headerChecksum uint64, start, end int64) (index, error) {
+// parseIndex reads an index whose keys lie between the start and the end of the body.
+func parseIndex(content []byte, headerChecksum uint64, start location, end int64) (index, error) {
 	p := parser{rest: content}
 	if p.uint64() != headerChecksum {
 		return nil, errors.New("it belongs to another trace")
@@ -70,8 +70,8 @@ func parseIndex(content []byte, headerChecksum uint64, start, end int64) (index,
 		}
 		last = x[i]
 	}
-	if len(x) == 0 || x[0].tick != 0 || x[0].offset < start {
-		p.fail("it does not start at tick 0")
+	if len(x) == 0 || x[0].tick != start.tick || x[0].offset < start.offset {
+		p.fail("it does not start at tick %d", start.tick)
 	}
 	return x, p.finish()
 }

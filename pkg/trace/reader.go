@@ -13,6 +13,7 @@ import (
 type Reader struct {
 	source
 	closer         io.Closer
+	format         int
 	header         Header
 	headerChecksum uint64
 	footerChecksum uint64
@@ -90,11 +91,12 @@ func (r *Reader) readMagic() error {
 		return fault.New(fault.Trace, "the file stops at byte %d, before its header", len(b)).At(r.path).
 			Hintf("it is empty, or was cut short with nothing to recover: fetch or record it again")
 	}
-	switch format := binary.LittleEndian.Uint16(b[len(magic):]); {
-	case format == 0:
+	r.format = int(binary.LittleEndian.Uint16(b[len(magic):]))
+	switch {
+	case r.format == 0:
 		return r.damaged(int64(len(magic)), "there is no format 0")
-	case format > Format:
-		return fault.New(fault.Trace, "the trace has format %d (at byte %d), and this program reads up to format %d", format, len(magic), Format).
+	case r.format > formatWithFirstTick:
+		return fault.New(fault.Trace, "the trace has format %d (at byte %d), and this program reads up to format %d", r.format, len(magic), formatWithFirstTick).
 			At(r.path).Hintf("use a newer release of lsd")
 	}
 	return nil
@@ -143,6 +145,9 @@ func (r *Reader) readHeader() error {
 		}
 		return r.damaged(checksumBytes, "the header: %v", err)
 	}
+	if r.header.Format() != r.format {
+		return r.damaged(checksumBytes, "the header: a trace of format %d cannot start at tick %d", r.format, r.header.FirstTick)
+	}
 	r.start = chunks.at
 	r.marks = len(r.header.Schema.Marks())
 	r.headerChecksum, err = chunks.lastChecksum()
@@ -156,7 +161,7 @@ func (r *Reader) readTail() error {
 	if err != nil {
 		return err
 	}
-	r.index, err = parseIndex(content, r.headerChecksum, r.start, r.end)
+	r.index, err = parseIndex(content, r.headerChecksum, location{r.header.FirstTick, r.start}, r.end)
 	if err != nil {
 		return r.damaged(r.end, "the index: %v", err)
 	}
@@ -172,8 +177,8 @@ func (r *Reader) readTail() error {
 	if r.index[len(r.index)-1].tick > r.ending.Tick {
 		return r.damaged(r.end, "the index goes past the last tick")
 	}
-	if r.ending.Tick*minTickBytes/maxExpansion > r.end-r.start {
-		return r.damaged(at, "the ending's %d ticks cannot fit in the %d bytes before it", r.ending.Tick, r.end-r.start)
+	if ticks := r.ending.Tick - r.header.FirstTick; ticks*minTickBytes/maxExpansion > r.end-r.start {
+		return r.damaged(at, "the ending's %d ticks cannot fit in the %d bytes before it", ticks, r.end-r.start)
 	}
 	_, more, err := chunks.peek()
 	if more {
@@ -201,7 +206,7 @@ func (r *Reader) Size() int64 { return r.size }
 // Checkpoint returns the tick of the last checkpoint at or before the given tick, or false if there
 // is none.
 func (r *Reader) Checkpoint(tick int64) (int64, bool) {
-	if r.header.Detail == Hashes || tick < 0 {
+	if r.header.Detail == Hashes || tick < r.header.FirstTick {
 		return 0, false
 	}
 	tick = min(tick, r.ending.Tick)

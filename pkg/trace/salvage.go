@@ -8,7 +8,7 @@ import (
 
 // Salvage opens a killed or damaged recording. It scans the file, and keeps every tick and input in
 // the intact chunks before the damage, as long as each tick has the state that the detail requires.
-// The outcome is always [Recovered]. It is an error if not even tick 0 is intact.
+// The outcome is always [Recovered]. It is an error if not even the first tick is intact.
 func Salvage(r io.ReaderAt, size int64) (*Reader, error) {
 	t := &Reader{source: source{r: r, size: size}, end: size}
 	err := t.readMagic()
@@ -18,7 +18,7 @@ func Salvage(r io.ReaderAt, size int64) (*Reader, error) {
 	var s salvage
 	err = t.readHeader()
 	if err == nil {
-		err = s.scan(t.newCursor(0))
+		err = s.scan(t.newCursor(t.header.FirstTick))
 	}
 	if err != nil && fault.From(err, fault.IO).Code != fault.Trace {
 		return nil, err

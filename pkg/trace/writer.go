@@ -53,7 +53,8 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 		return nil, errStart(err)
 	}
 	t := &Writer{
-		header: h, chunks: chunkWriter{w: w}, entries: newEntryWriter(h.Schema), tick: -1, stepped: true,
+		header: h, chunks: chunkWriter{w: w}, entries: newEntryWriter(h.Schema), stepped: true,
+		tick: h.FirstTick - 1, nextCheckpoint: h.FirstTick,
 		rowSizes: mapSlice(h.Schema.Fields, func(f state.Field) int { return f.Layout.Size() }),
 	}
 	for i := range h.Schema.Fields {
@@ -70,7 +71,7 @@ func NewWriter(w io.Writer, h Header) (*Writer, error) {
 	case Frames:
 		t.frames = newFrameWriter(h.Schema)
 	}
-	t.chunks.start()
+	t.chunks.start(h.Format())
 	writeHeader(&t.chunks, &h, description)
 	t.headerChecksum = t.chunks.lastChecksum()
 	t.chunks.flush()
