@@ -17,7 +17,7 @@ const maxParityBytes = 4096
 
 // Header completes a header with a world's schema and bundle, and with the defaults of its scene.
 func Header(w *runtime.World, h trace.Header) trace.Header {
-	h.Schema, h.Bundle = w.Schema(), w.Bundle()
+	h.Schema, h.Bundle, h.FirstTick = w.Schema(), w.Bundle(), 0
 	if h.Bundle.HasProgram() { // nobody else could play the trace to see its state
 		h.Detail = cmp.Or(h.Detail, trace.Frames)
 	}

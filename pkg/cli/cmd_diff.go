@@ -54,7 +54,7 @@ func printDiff(p *printer, first, second string, c *replay.Comparison) {
 	names := []styled{strong.s(first), faint.s(" (A)"), plain.s(" and "), strong.s(second), faint.s(" (B)")}
 	var sections []report.Section
 	if d := c.Divergence; d == nil {
-		outcome := " have the same state at all " + count(c.Ticks[0]+1, "tick")
+		outcome := " have the same state at all " + count(c.Ticks[0]-c.FirstTick+1, "tick") + when(c.FirstTick > 0, fmt.Sprintf(" from tick %d", c.FirstTick))
 		if !c.Exact {
 			outcome = " agree " + report.WithinTolerance(c.Closeness)
 		}

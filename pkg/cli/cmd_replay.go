@@ -97,7 +97,7 @@ func replayWarnings(path string, r *trace.Reader, check replay.Check) (warnings 
 	}
 	needsScene := r.Header().Bundle.HasProgram()
 	if (check.Split || check.Shard.IsSet()) && (check.Scene != nil && !needsScene || r.Header().Detail == trace.Hashes) {
-		warnings = append(warnings, fault.New(fault.Usage, "there is no checkpoint to start from, so play starts at tick 0").At(path).
+		warnings = append(warnings, fault.New(fault.Usage, "there is no checkpoint to start from, so play starts at tick %d", r.Header().FirstTick).At(path).
 			Hintf("--split and --shard save time on a trace with checkpoints, without --scene"))
 	}
 	return warnings

@@ -81,7 +81,7 @@ func traceRows(t *describe.Trace) [][]styled {
 		ending, _, _ = strings.Cut("failed: "+t.Failure.Error(), program.StderrHeading) // --json has the rest
 	}
 	rows := [][]styled{
-		{faint.s("file"), plain.f("%s, format %d, detail %s%s", formatBytes(t.Bytes), t.Format, t.Detail, when(t.Live, ", recorded live"))},
+		{faint.s("file"), plain.f("%s, format %d, detail %s%s", formatBytes(t.Bytes), t.Format, t.Detail, when(t.Live, ", recorded live")+when(t.FirstTick > 0, fmt.Sprintf(", from tick %d", t.FirstTick)))},
 		{faint.s("ending"), plain.s(ending)},
 		{faint.s("stores"), plain.s(t.Stores)},
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/state"
@@ -11,10 +12,12 @@ import (
 )
 
 // compareInputs fills in c.Input with the first MaxListed differences between the inputs of ticks
-// [0, end).
-func (c *Changes) compareInputs(expected, actual inputSource, end int64) error {
+// [first, end). atFirst has the values that the actions hold by then, and may be nil.
+func (c *Changes) compareInputs(expected, actual inputSource, atFirst map[state.Action]float64, first, end int64) error {
 	held := [2]map[state.Action]float64{{}, {}}
-	for tick := int64(0); tick < end && len(c.Input) < MaxListed; tick++ {
+	maps.Copy(held[0], atFirst)
+	maps.Copy(held[1], atFirst)
+	for tick := first; tick < end && len(c.Input) < MaxListed; tick++ {
 		var inputs [2]state.Input
 		var byAction [2][]actionValues
 		for i, f := range [2]inputSource{expected, actual} {
@@ -111,7 +114,7 @@ func lastInputs(tick int64, readers ...*trace.Reader) ([]TimedInput, error) {
 	for _, r := range readers {
 		sources = append(sources, &traceInputs{reader: r})
 	}
-	for at := max(tick-inputsWindow, 0); at < tick; at++ {
+	for at := max(tick-inputsWindow, firstTick(readers...)); at < tick; at++ {
 		kept := TimedInput{Tick: at}
 		for i, source := range sources {
 			in, err := source.at(at)

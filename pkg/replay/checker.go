@@ -57,7 +57,7 @@ type checker struct {
 
 	// canRestore says that the world may be restored from the trace's checkpoints.
 	canRestore bool
-	jumped     bool   // the world was restored or seeked, instead of playing every tick from 0
+	jumped     bool   // the world was restored or seeked, instead of playing every tick from the first
 	onTick     func() // called after each step that matches the trace
 	// seeking says that only the final tick is wanted. Stored frames between checkpoints are then not
 	// decoded, as long as the hashes are enough to compare a tick.
@@ -92,6 +92,9 @@ func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Opt
 			return nil, errors.Join(err, w.Close())
 		}
 	}
+	if err := c.restoreFirstTick(); err != nil {
+		return nil, err
+	}
 	return c, nil
 }
 
@@ -123,10 +126,11 @@ func (c *checker) seek(tick int64) error {
 // directly.
 func (c *checker) jumpTowards(tick int64) error {
 	from, stored := c.reader.Checkpoint(tick)
-	stored = stored && c.canRestore && from > 0
-	if !stored {
-		from = 0
+	first := firstTick(c.reader)
+	if !stored || !c.canRestore {
+		from = first
 	}
+	stored = from > 0
 	now := c.world.Tick()
 	if c.cursor != nil && c.world.Failure() == nil && from <= now+1 && now <= tick {
 		from = now
@@ -134,7 +138,7 @@ func (c *checker) jumpTowards(tick int64) error {
 	} else {
 		c.cursor = nil
 	}
-	canSeek := c.canRestore && c.world.Pure() && c.reader.Ending().Commands == 0
+	canSeek := c.canRestore && c.world.Pure() && c.reader.Ending().Commands == 0 && first == 0
 	switch {
 	case canSeek && tick-from > trace.DefaultCheckpointEvery:
 		return c.jumpTo(tick, false)
@@ -151,7 +155,7 @@ func (c *checker) jumpTo(tick int64, checkpoint bool) (err error) {
 	if err != nil {
 		return err
 	}
-	c.jumped = tick > 0
+	c.jumped = tick > firstTick(c.reader)
 	if checkpoint {
 		var frame *state.Frame
 		frame, err = c.cursor.Frame()

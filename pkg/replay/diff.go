@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -15,6 +16,8 @@ import (
 // Comparison describes how two traces differ. The first trace is the expected one.
 type Comparison struct {
 	Ticks [2]int64 `json:"last_ticks"` // the last tick of each trace
+	// FirstTick is the first that was compared. It is 0 unless a trace holds only the end of its run.
+	FirstTick int64 `json:"first_tick,omitzero"`
 	// Changes lists what differs in scene, inputs and versions, whether or not it changes state.
 	Changes
 	Closeness
@@ -62,6 +65,11 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 	}
 	match.allow(compare)
 	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: match.added, FieldsRemoved: match.removed}
+	c.FirstTick = firstTick(a, b)
+	if end := min(c.Ticks[0], c.Ticks[1]); end < c.FirstTick {
+		return nil, fault.New(fault.Usage, "the traces have no tick in common: one ends at tick %d, and the other starts at tick %d", end, c.FirstTick).
+			Hintf("compare recordings of the same stretch of play")
+	}
 	tick, changed, err := c.firstDifference(ctx, a, b, match, opts)
 	if err != nil {
 		return nil, err
@@ -69,7 +77,11 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 	c.compareVersions(x.Schema, y.Schema)
 	c.compareScenes(x.Bundle, y.Bundle, nil)
 	first, second := &traceInputs{reader: a}, &traceInputs{reader: b}
-	if err := c.compareInputs(first, second, min(first.end(), second.end())); err != nil {
+	held, err := heldAtFirstTick(a, b)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.compareInputs(first, second, held, c.FirstTick, min(first.end(), second.end())); err != nil {
 		return nil, err
 	}
 	opts.Progress, opts.Profile = nil, false
@@ -121,7 +133,7 @@ func (c *Comparison) firstDifference(ctx context.Context, a, b *trace.Reader, ma
 	var frames [2]frameSource
 	var players [2]*Player
 	for i, r := range [2]*trace.Reader{a, b} {
-		cursor, err := r.From(0)
+		cursor, err := r.From(c.FirstTick)
 		if err != nil {
 			return 0, nil, err
 		}
@@ -131,7 +143,7 @@ func (c *Comparison) firstDifference(ctx context.Context, a, b *trace.Reader, ma
 	}
 	tick, exact := int64(-1), true
 	var changed []changedField
-	for at := int64(0); ctx.Err() == nil; at++ {
+	for at := c.FirstTick; ctx.Err() == nil; at++ {
 		first, second := cursors[0].Next(), cursors[1].Next()
 		if !first && !second {
 			break
@@ -179,7 +191,7 @@ func (c *Comparison) describeValues(ctx context.Context, a, b *trace.Reader, mat
 	defer first.Close()
 	actual, second := framesOf(ctx, b, opts)
 	defer second.Close()
-	c.Drift, err = measureDrift(expected, actual, c.Divergence.Tick, min(c.Ticks[0], c.Ticks[1]))
+	c.Drift, err = measureDrift(expected, actual, c.FirstTick, c.Divergence.Tick, min(c.Ticks[0], c.Ticks[1]))
 	return found, err
 }
 
@@ -251,8 +263,14 @@ func (c *Comparison) explain(ctx context.Context, a, b *trace.Reader, compare sc
 		d.Cause = LogChanged
 		return nil
 	}
+	if c.FirstTick > 0 && d.Tick == c.FirstTick {
+		d.Cause = DifferedEarlier
+		return nil
+	}
 	config := recordedConfig(b)
-	config.inputs = func(*runtime.World) (inputSource, error) { return &traceInputs{reader: b}, nil }
+	config.inputs = func(*runtime.World) (inputSource, error) {
+		return &splicedInputs{later: traceInputs{reader: b}, earlier: traceInputs{reader: a}}, nil
+	}
 	config.compare = compare
 	diag := diagnosis{ctx: ctx, reader: a, options: opts, config: config, divergence: d}
 	bothLoad, bothReproduce := true, true

@@ -19,6 +19,7 @@ const (
 	VersionChanged   Cause = "version_changed"
 	NotRepeatable    Cause = "not_repeatable"    // two runs of today's program differ
 	UnsavedState     Cause = "unsaved_state"     // a restored world differs from one played from the start
+	DifferedEarlier  Cause = "differed_earlier"  // two traces differ at the first tick that both hold, which is not 0
 	BehaviourChanged Cause = "behaviour_changed" // the same scene, inputs and versions now give a different state
 	// LogChanged is the cause wherever a diff compares an imported log, which says nothing of why it differs.
 	LogChanged Cause = "log_changed"

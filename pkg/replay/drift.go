@@ -63,13 +63,13 @@ func framesOf(ctx context.Context, r *trace.Reader, opts Options) (frameSource, 
 	}, p
 }
 
-// measureDrift compares two runs from tick 0 to last. It returns nil if no tick from the divergence
+// measureDrift compares two runs from tick first to last. It returns nil if no tick from the divergence
 // on is available in both.
-func measureDrift(expected, actual frameSource, diverges, last int64) (*Drift, error) {
+func measureDrift(expected, actual frameSource, first, diverges, last int64) (*Drift, error) {
 	d := &Drift{Ticks: last - diverges + 1}
-	stride := last/driftPoints + 1
+	stride := (last-first)/driftPoints + 1
 	var objects *objectMatch
-	for tick := int64(0); tick <= last; tick++ {
+	for tick := first; tick <= last; tick++ {
 		a, b, err := bothFrames(expected, actual, tick)
 		if err != nil {
 			return nil, err

@@ -40,7 +40,7 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, l
 	diag := diagnosis{ctx: ctx, reader: c.reader, options: opts, config: config, divergence: d}
 	d.compareVersions(c.schemas.expected, c.schemas.actual)
 	if c.inputs != nil {
-		if err := d.compareInputs(&traceInputs{reader: c.reader}, c.inputs, d.Tick); err != nil {
+		if err := d.compareInputs(&traceInputs{reader: c.reader}, c.inputs, nil, 0, d.Tick); err != nil {
 			return err
 		}
 	}
@@ -209,7 +209,7 @@ func (diag *diagnosis) isRepeatable() (bool, error) {
 	a, b := runs[0].world, runs[1].world
 	match := matchSchemas(a.Schema(), b.Schema(), diag.config.bundle)
 	match.allow(diag.config.compare)
-	for tick := int64(0); ; tick++ {
+	for tick := a.Tick(); ; tick++ {
 		hashes := a.Hashes()
 		alike := hashes == b.Hashes() || match.tolerance != nil && match.withinTolerance(hashesOf(a), hashesOf(b), a.Frame(), b.Frame())
 		if !alike || tick == diag.divergence.Tick && diag.foundHashes != nil && hashes != *diag.foundHashes {
@@ -227,13 +227,13 @@ func (diag *diagnosis) isRepeatable() (bool, error) {
 	}
 }
 
-// startUnchecked returns a checker at tick 0 that is ready for stepUnchecked. The caller closes it.
+// startUnchecked returns a checker at the first tick that is ready for stepUnchecked. The caller closes it.
 func (diag *diagnosis) startUnchecked(r *trace.Reader, config runConfig, opts Options) (*checker, error) {
 	c, err := newChecker(diag.ctx, r, config, opts)
 	if err != nil {
 		return nil, err
 	}
-	c.cursor, err = cursorAt(r, 0)
+	c.cursor, err = cursorAt(r, firstTick(r))
 	if err != nil {
 		c.close()
 		return nil, err

@@ -244,5 +244,5 @@ func (g *golden) drift(run *Run) (*Drift, error) {
 		}
 		return nil, ignoreClosing(err)
 	}
-	return measureDrift(expected, today, g.Divergence.Tick, min(g.reader.Ending().Tick, run.Ticks))
+	return measureDrift(expected, today, 0, g.Divergence.Tick, min(g.reader.Ending().Tick, run.Ticks))
 }

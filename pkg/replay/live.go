@@ -18,11 +18,12 @@ const MaxWaitingCommands = 4096
 
 // Live records a world that a program steps on its own clock, with no fixed length. Any goroutine
 // may connect a seat, set its actions and send commands. This input is latched at the start of the
-// next step, and written to the file before the step is taken. Only one goroutine may call Step and
-// Close.
+// next step, and written to the file before the step is taken. Only one goroutine may call Step,
+// Save and Close.
 type Live struct {
 	recorder *Recorder
 	world    *runtime.World
+	tail     *tail // nil if the whole run is recorded
 
 	mu       sync.Mutex
 	latches  *recording.Latches
@@ -43,7 +44,11 @@ func NewLive(w *runtime.World, path string, h trace.Header) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Live{recorder: recorder, world: w, latches: recording.NewLatches(w.Schema().Actions), seats: map[int]*Seat{}}, nil
+	return newLive(w, recorder), nil
+}
+
+func newLive(w *runtime.World, recorder *Recorder) *Live {
+	return &Live{recorder: recorder, world: w, latches: recording.NewLatches(w.Schema().Actions), seats: map[int]*Seat{}}
 }
 
 // Seat is one player's connection to a seat of a live recording.
@@ -152,6 +157,7 @@ func (l *Live) Step() error {
 	}
 	if failure := l.world.Failure(); failure != nil {
 		l.stop(failure)
+		err = l.saveFailure(err)
 	}
 	for i, answer := range answers {
 		answer <- results[i]
@@ -194,5 +200,10 @@ func (l *Live) Close() error {
 	return l.recorder.Close()
 }
 
-// Path returns where the file is now.
-func (l *Live) Path() string { return l.recorder.Path() }
+// Path returns where the file is now. For [NewLiveTail] it is empty until a failure has been written.
+func (l *Live) Path() string {
+	if l.tail != nil {
+		return l.tail.written
+	}
+	return l.recorder.Path()
+}

@@ -64,6 +64,7 @@ func (p *Player) Stores(tick int64) bool {
 // returns false if there is none.
 func (p *Player) NextStored(tick int64) (int64, bool) {
 	end, every := p.reader.Ending().Tick, p.reader.Header().CheckpointEvery
+	tick = max(tick, firstTick(p.reader))
 	if !p.Stores(tick) {
 		tick = min((tick/every+1)*every, max(end, tick))
 	}
@@ -146,12 +147,12 @@ func (p *Player) StoredTicks() string {
 		return "every tick"
 	case h.Detail == trace.Hashes:
 		return "no tick's state"
-	case last == 0:
-		return "tick 0"
-	case last <= h.CheckpointEvery:
-		return fmt.Sprintf("ticks 0 and %d", last)
+	case last == h.FirstTick:
+		return fmt.Sprintf("tick %d", last)
+	case last <= h.FirstTick+h.CheckpointEvery:
+		return fmt.Sprintf("ticks %d and %d", h.FirstTick, last)
 	}
-	return fmt.Sprintf("tick 0, one tick in every %d, and tick %d", h.CheckpointEvery, last)
+	return fmt.Sprintf("tick %d, one tick in every %d, and tick %d", h.FirstTick, h.CheckpointEvery, last)
 }
 
 // Close closes the world, if one was loaded. The reader stays open.

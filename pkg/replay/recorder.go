@@ -19,7 +19,7 @@ import (
 // Recorder steps a world and writes its trace. The world must be stepped only through the recorder.
 type Recorder struct {
 	world        *runtime.World
-	writer       *trace.Writer
+	writer       traceWriter
 	file         *outfile.File      // nil for a plain writer
 	coalescer    *outfile.Coalescer // between the writer and the file of a live program, and otherwise nil
 	path         string
@@ -39,11 +39,25 @@ type Recorder struct {
 	idleSteps *func(tick int64) int64
 }
 
+// traceWriter is where a recorder puts its ticks: a [trace.Writer], or a [tail].
+type traceWriter interface {
+	Tick(frame *state.Frame, marks []uint16) error
+	Parity(parity []state.Parity) error
+	Input(in state.Input) error
+	Flush() error
+	End(outcome trace.Outcome, failure *state.Failure, last *state.Frame) error
+}
+
 // NewRecorder starts the trace of a world that is at tick 0. The header's schema and bundle are
 // taken from the world. If h.Settings.Live is set, each input is flushed to out before its step is
 // taken. For a scene with a [scene.Compare], the detail defaults to frames and the
 // checkpoints to its resync. It defaults to frames for a scene with a program too.
 func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, error) {
+	return newRecorder(w, h, func(h trace.Header) (traceWriter, error) { return trace.NewWriter(out, h) })
+}
+
+// newRecorder calls start with the completed header.
+func newRecorder(w *runtime.World, h trace.Header, start func(trace.Header) (traceWriter, error)) (*Recorder, error) {
 	if w.Tick() != 0 {
 		return nil, fault.New(fault.Usage, "a recording starts at tick 0, and the world is at tick %d", w.Tick()).Hintf("record a world that has just been loaded")
 	}
@@ -51,7 +65,7 @@ func NewRecorder(w *runtime.World, out io.Writer, h trace.Header) (*Recorder, er
 	if h.Detail == trace.Frames {
 		h.Schema = withTolerantTablesFramed(h.Schema, h.Bundle.Compare)
 	}
-	writer, err := trace.NewWriter(out, h)
+	writer, err := start(h)
 	if err != nil {
 		return nil, err
 	}

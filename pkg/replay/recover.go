@@ -95,7 +95,7 @@ func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, reb
 
 // readThrough reads every tick of a trace, and returns the first error.
 func readThrough(ctx context.Context, r *trace.Reader) error {
-	cursor, err := r.From(0)
+	cursor, err := r.From(firstTick(r))
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(sc
 	if err != nil {
 		return false, err
 	}
-	cursor, err := r.From(0)
+	cursor, err := r.From(firstTick(r))
 	if err != nil {
 		return false, err
 	}

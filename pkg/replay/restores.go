@@ -24,11 +24,11 @@ func checkRestores(r *trace.Reader, w *runtime.World, ticks int64) error {
 		return nil
 	}
 	checkScenes := sync.OnceValue(func() error { return objectids.Check(objectids.Of(recorded), w.Bundle()) })
-	cursor, err := r.From(0)
+	cursor, err := r.From(firstTick(r))
 	if err != nil {
 		return err
 	}
-	for tick := int64(0); tick < ticks && cursor.Next(); tick++ {
+	for tick := firstTick(r); tick < ticks && cursor.Next(); tick++ {
 		for _, c := range cursor.Record().Input.Commands {
 			if !restoresCapture(c) {
 				continue

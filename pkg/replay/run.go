@@ -115,6 +115,9 @@ func (p Plan) openInputs(w *runtime.World) (_ inputSource, warnings []*fault.Err
 		player, err := newRandomInputs(*p.Seed, w)
 		return player, nil, err
 	case p.Trace != nil:
+		if err := checkFromStart(p.Trace); err != nil {
+			return nil, nil, err
+		}
 		if rate := p.Trace.Header().Bundle.Rate; rate != w.Bundle().Rate {
 			warnings = append(warnings, fault.New(fault.Usage, "the inputs were recorded at %s and are played tick for tick at %s", rate.Label(), w.Bundle().Rate.Label()))
 		}

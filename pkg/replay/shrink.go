@@ -58,6 +58,9 @@ func ShrinkOn(ctx context.Context, r *trace.Reader, today *scene.Project, opts O
 
 func shrink(ctx context.Context, plan Plan, opts Options) (*Shrunk, error) {
 	s, r := &shrinker{ctx: ctx, plan: plan, options: opts, actions: plan.Trace.Header().Schema.Actions}, plan.Trace
+	if err := checkFromStart(r); err != nil {
+		return nil, err
+	}
 	ending := r.Ending()
 	s.before.Ticks = (&traceInputs{reader: r}).end()
 	if ending.Outcome == trace.Recovered {

@@ -14,8 +14,8 @@ import (
 
 // Check says what a replay compares.
 type Check struct {
-	// Scene, if not nil, is played instead of the scene embedded in the trace. It is played from tick
-	// 0, with the versions that its manifest asks for. See [BuildOptions]. A trace with a program can
+	// Scene, if not nil, is played instead of the scene embedded in the trace. It is played from the
+	// trace's first tick, with the versions that its manifest asks for. See [BuildOptions]. A trace with a program can
 	// be played in no other way, so there the checkpoints are used too, if the scene has not changed.
 	Scene *scene.Project
 	// Seek, if set, replays only up to this moment, starting at the last checkpoint before it.
@@ -84,7 +84,8 @@ func sameScene(a, b *scene.Bundle) bool {
 
 // tickRange returns the range of ticks that the check covers.
 func (check Check) tickRange(r *trace.Reader) (tickRange, error) {
-	ticks := r.Ending().Tick + 1
+	first, last := firstTick(r), r.Ending().Tick
+	ticks := last - first + 1
 	switch shard := check.Shard; {
 	case check.Seek.IsSet() && (check.Split || shard.IsSet()):
 		return tickRange{}, fault.New(fault.Usage, "a seek cannot be split or sharded").Hintf("leave one of them out")
@@ -92,20 +93,25 @@ func (check Check) tickRange(r *trace.Reader) (tickRange, error) {
 		tick, err := TickOf(r, check.Seek)
 		return tickRange{first: tick, last: tick, isSeek: true}, err
 	case !shard.IsSet():
-		return tickRange{last: ticks - 1, atEnding: true}, nil
+		return tickRange{first: first, last: last, atEnding: true}, nil
 	case int64(shard.count) > ticks:
 		return tickRange{}, fault.New(fault.Usage, "%d shards are more than the trace's %d ticks", shard.count, ticks).Hintf("use fewer")
 	default:
 		i, n := int64(shard.index), int64(shard.count)
-		return tickRange{first: ticks * (i - 1) / n, last: ticks*i/n - 1, atEnding: true}, nil
+		return tickRange{first: first + ticks*(i-1)/n, last: first + ticks*i/n - 1, atEnding: true}, nil
 	}
 }
 
-// TickOf converts a moment into a tick of a trace. It returns an error if the tick is past the
-// trace's end.
+// TickOf converts a moment into a tick of a trace. One that is not set is the trace's first tick. It
+// returns an error if the trace does not hold the tick.
 func TickOf(r *trace.Reader, at scene.Moment) (int64, error) {
 	tick, end := at.Floor(r.Header().Bundle.Rate), r.Ending().Tick
-	if tick > end {
+	switch first := firstTick(r); {
+	case !at.IsSet():
+		return first, nil
+	case first > 0 && tick < first:
+		return 0, fault.New(fault.Usage, "tick %d is before the start of the trace", tick).Hintf("it holds ticks %d to %d", first, end)
+	case tick > end:
 		return 0, fault.New(fault.Usage, "tick %d is past the end of the trace", tick).Hintf("its last tick is %d", end)
 	}
 	return tick, nil
@@ -152,7 +158,7 @@ func verify(ctx context.Context, r *trace.Reader, config runConfig, s tickRange,
 // verify replays a range of ticks. A divergence in the result is not explained yet.
 func (c *checker) verify(s tickRange, opts Options) (*Result, error) {
 	c.seeking = s.isSeek
-	err := c.jumpTowards(max(s.first-1, 0))
+	err := c.jumpTowards(max(s.first-1, firstTick(c.reader)))
 	if err == nil {
 		start := c.world.Tick()
 		c.onTick = func() { opts.progress(c.world.Tick()-start, s.last-start) }

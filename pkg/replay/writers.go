@@ -36,7 +36,7 @@ func (w *watchedValues) bytes() []byte {
 // watching the differing values. It returns who changed them, in run order. A
 // capability runs in its caller's turn, so what it writes counts as the caller's.
 func (diag *diagnosis) findWrites(r *trace.Reader, config runConfig, found evidence) ([]write, error) {
-	if diag.divergence.Tick == 0 || found.changed == nil {
+	if diag.divergence.Tick == firstTick(r) || found.changed == nil {
 		return nil, nil
 	}
 	var watched []watchedValues

@@ -12,7 +12,7 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// Query says at which tick to look (0 if unset), and at which object, if any.
+// Query says at which tick to look (the first if unset), and at which object, if any.
 type Query struct {
 	At     scene.Moment
 	Object string
@@ -23,6 +23,7 @@ type Trace struct {
 	Format          int               `json:"format"`
 	Detail          trace.Detail      `json:"detail"`
 	CheckpointEvery int64             `json:"checkpoint_every"`
+	FirstTick       int64             `json:"first_tick,omitzero"`
 	Ticks           int64             `json:"ticks"`
 	Bytes           int64             `json:"bytes"`
 	Outcome         trace.Outcome     `json:"outcome"`
@@ -78,7 +79,7 @@ func OfTrace(ctx context.Context, reader *trace.Reader, opts replay.Options, q Q
 	r := newReport(h.Bundle, h.Schema, opts.Registry)
 	r.Scene.Ticks = ending.Tick
 	r.Trace = &Trace{
-		Format: trace.Format, Detail: h.Detail, CheckpointEvery: h.CheckpointEvery, Ticks: ending.Tick, Bytes: reader.Size(),
+		Format: h.Format(), FirstTick: h.FirstTick, Detail: h.Detail, CheckpointEvery: h.CheckpointEvery, Ticks: ending.Tick, Bytes: reader.Size(),
 		Outcome: ending.Outcome, Failure: ending.Failure, End: ending.Hashes, Stores: player.StoredTicks(), Commands: ending.Commands,
 		Scene: h.Settings.Scene, Example: h.Settings.Example, Sets: h.Settings.Sets, Live: h.Settings.Live, Imported: h.Settings.Imported,
 		Labels: map[string]string{}, Lacks: player.Lacks(),
@@ -107,7 +108,7 @@ func OfTrace(ctx context.Context, reader *trace.Reader, opts replay.Options, q Q
 		}
 		return r, warnings, err
 	}
-	cursor, err := reader.From(0)
+	cursor, err := reader.From(h.FirstTick)
 	if err != nil {
 		return nil, nil, err
 	}

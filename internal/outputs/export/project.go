@@ -21,6 +21,10 @@ func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene
 	if h.Settings.Imported {
 		return nil, fault.New(fault.Trace, "the trace was imported from a log, so it has no scene to write").At(r.Name()).Hintf("export a table, as with -o log.parquet")
 	}
+	if h.FirstTick > 0 {
+		return nil, fault.New(fault.Trace, "the trace starts at tick %d, so no scene with its inputs would reproduce it", h.FirstTick).At(r.Name()).
+			Hintf("export a table, as with -o poses.parquet")
+	}
 	if err := checkEmbedded(h.Bundle.Files); err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func (j *job) arrayRows(field int) (int, error) {
 	if j.firstRows == nil {
 		player := replay.NewPlayer(j.ctx, j.reader, j.options)
 		defer player.Close()
-		first, err := player.Frame(0)
+		first, err := player.Frame(j.header.FirstTick)
 		if err != nil {
 			return 0, err
 		}

@@ -5,7 +5,6 @@
 package images
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -97,8 +96,9 @@ func (f *Job) ticks(source Source) (tickrange.Ticks, error) {
 		return all, err
 	}
 	if !f.series {
-		at := cmp.Or(f.At, scene.Tick(0))
-		return source.Ticks(tickrange.Range{From: at, To: at, Every: 1})
+		one, err := source.Ticks(tickrange.Range{From: f.At, To: f.At, Every: 1})
+		one.Last = one.First
+		return one, err
 	}
 	chosen := tickrange.Range{From: f.From, To: f.To, Every: 1}
 	if f.Every != nil {

@@ -24,6 +24,8 @@ func describeCause(c replay.Cause) string {
 		return "two runs of this program differ from each other"
 	case replay.UnsavedState:
 		return "a run from tick 0 matches, and one that skips ahead does not"
+	case replay.DifferedEarlier:
+		return "the runs already differ at the first tick that both traces hold"
 	case replay.LogChanged:
 		return "the logged values differ"
 	default:

@@ -55,14 +55,19 @@ type job struct {
 
 func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err error) {
 	j = &job{Request: req, ctx: ctx, options: opts}
-	longest := req.Traces[0].Reader
+	longest, first := req.Traces[0].Reader, int64(0)
 	for _, t := range req.Traces {
+		first = max(first, t.Reader.Header().FirstTick)
 		j.sides = append(j.sides, side{label: t.Name, reader: t.Reader, bundle: t.Reader.Header().Bundle})
 		if t.Reader.Ending().Tick > longest.Ending().Tick {
 			longest = t.Reader
 		}
 	}
-	j.ticks, err = tickrange.Range{From: req.From, To: req.To, Every: 1}.Of(longest)
+	from := req.From
+	if !from.IsSet() { // the first tick that all the traces hold
+		from = scene.Tick(min(first, longest.Ending().Tick))
+	}
+	j.ticks, err = tickrange.Range{From: from, To: req.To, Every: 1}.Of(longest)
 	if err != nil {
 		return nil, err
 	}

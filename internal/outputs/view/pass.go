@@ -60,7 +60,9 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 			return nil, err
 		}
 		// An input holds its value until the next sample, so the records before the first tick shown matter too.
-		pb.cursor, err = s.reader.From(0)
+		first := s.reader.Header().FirstTick
+		pb.tracks.restored = first > 0 // so do the values that are held when the trace starts
+		pb.cursor, err = s.reader.From(first)
 		if err != nil {
 			return nil, err
 		}
@@ -72,9 +74,16 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 		p.playbacks = append(p.playbacks, pb)
 	}
 	pins := j.pinnedTicks()
-	for tick := int64(0); tick <= j.ticks.Last; tick++ {
+	start := j.ticks.First
+	for _, s := range j.sides {
+		start = min(start, s.reader.Header().FirstTick)
+	}
+	for tick := start; tick <= j.ticks.Last; tick++ {
 		var frames [2]*state.Frame
 		for i, pb := range p.playbacks {
+			if tick < pb.reader.Header().FirstTick {
+				continue
+			}
 			frames[i], err = pb.advance(tick >= j.ticks.First)
 			if err != nil {
 				return nil, err

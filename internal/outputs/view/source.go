@@ -31,7 +31,22 @@ func (s side) open(ctx context.Context, opts replay.Options) (source, error) {
 		return &recording{ctx: ctx, reader: s.reader, player: replay.NewPlayer(ctx, s.reader, opts)}, nil
 	}
 	w, err := runtime.Load(ctx, s.bundle, opts.Registry, runtime.Options{Workers: opts.Workers, Recorded: s.systems})
-	return &rerun{world: w}, err
+	if err != nil {
+		return nil, err
+	}
+	first := s.reader.Header().FirstTick
+	if first > 0 {
+		player := replay.NewPlayer(ctx, s.reader, opts)
+		defer player.Close()
+		checkpoint, err := player.Frame(first)
+		if err == nil {
+			err = w.Restore(checkpoint)
+		}
+		if err != nil {
+			return nil, cmp.Or(err, w.Close())
+		}
+	}
+	return &rerun{world: w, first: first}, nil
 }
 
 // recording replays a trace for as long as it matches the recorded hashes. After that, it gives only the frames that the trace stores.
@@ -80,12 +95,13 @@ func (r *recording) close()                  { _ = r.player.Close() } // all fra
 // rerun simulates a trace's inputs anew, without checking any hash.
 type rerun struct {
 	world *runtime.World
+	first int64       // the tick at which the world starts
 	input state.Input // for the step that leads to the next record
 }
 
 func (r *rerun) frame(record *trace.Record, _ bool) (*state.Frame, error) {
 	w := r.world
-	if record.Tick > 0 && w.Failure() == nil {
+	if record.Tick > r.first && w.Failure() == nil {
 		if err := w.Step(r.input); err != nil && w.Failure() == nil {
 			return nil, err
 		}

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -97,34 +96,23 @@ func (ts *trackSet) addInput(tick int64, in state.Input) {
 	}
 }
 
-// heldAction is a row of the field runtime.seats. An action that is at rest has no row.
-type heldAction struct {
-	Action uint64 // the hash of its name
-	Value  float64
-	Seat   int32
-	Edges  uint32
-}
-
 // addRestored adds a marker for each action whose value a reset or a restore has changed. The trace has no sample for such a change.
 func (ts *trackSet) addRestored(f *state.Frame) {
 	if !ts.restored {
 		return
 	}
-	held, err := state.Read[heldAction](f, state.OwnerRuntime, "seats")
+	held, err := fieldview.HeldActions(f)
 	if err != nil {
 		return // try again at the next frame
 	}
 	ts.restored = false
-	for _, a := range f.Schema.Actions {
-		key, was, now := trackKey{kind: inputTrack, seat: a.Seat, name: a.Name}, a.Initial, a.Initial
-		if t := ts.byKey[key]; t != nil {
+	for i, a := range f.Schema.Actions {
+		was := a.Initial
+		if t := ts.byKey[trackKey{kind: inputTrack, seat: a.Seat, name: a.Name}]; t != nil {
 			was = t.Markers[len(t.Markers)-1].Value
 		}
-		if i := slices.IndexFunc(held, func(h heldAction) bool { return int(h.Seat) == a.Seat && h.Action == xxh3.HashString(a.Name) }); i >= 0 {
-			now = held[i].Value
-		}
-		if now != was {
-			ts.addInput(f.Tick, state.Input{Samples: []state.Sample{{Seat: a.Seat, Action: a.Name, Value: now}}})
+		if held[i].Value != was {
+			ts.addInput(f.Tick, state.Input{Samples: held[i : i+1]})
 		}
 	}
 }

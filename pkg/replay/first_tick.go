@@ -1,0 +1,92 @@
+package replay
+
+import (
+	"errors"
+
+	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
+)
+
+// This file has what a trace needs that holds only the end of a run. Its first checkpoint stands in for tick 0.
+
+// firstTick returns the first tick that all of some traces hold.
+func firstTick(readers ...*trace.Reader) (first int64) {
+	for _, r := range readers {
+		first = max(first, r.Header().FirstTick)
+	}
+	return first
+}
+
+// checkFromStart returns an error if a trace lacks the first inputs of its run.
+func checkFromStart(r *trace.Reader) error {
+	if first := firstTick(r); first > 0 {
+		return fault.New(fault.Trace, "the trace starts at tick %d, so its inputs cannot be played from tick 0", first).At(r.Name()).
+			Hintf("`lsd replay` plays it from its first checkpoint, with today's files too if you add --scene")
+	}
+	return nil
+}
+
+// restoreFirstTick puts a checker's new world at the trace's first tick. If it cannot, it closes the world.
+func (c *checker) restoreFirstTick() error {
+	first := firstTick(c.reader)
+	if first == 0 {
+		return nil
+	}
+	frame, err := checkpointAt(c.reader, first)
+	if err == nil {
+		err = c.world.Restore(frame)
+	}
+	if err != nil {
+		e := fault.New(fault.Trace, "the trace starts at tick %d, and that cannot be restored: %w", first, err).At(c.reader.Name())
+		return errors.Join(e.Hintf("play it with the objects and the systems that it was recorded with"), c.world.Close())
+	}
+	return nil
+}
+
+// checkpointAt returns the state that a trace stores at a checkpoint, once it is checked against its hashes.
+func checkpointAt(r *trace.Reader, tick int64) (*state.Frame, error) {
+	cursor, err := cursorAt(r, tick)
+	if err != nil {
+		return nil, err
+	}
+	frame, err := cursor.Frame()
+	if err == nil && (frame == nil || frame.Rehash() != cursor.Record().Hashes) {
+		return nil, errStoredState(tick)
+	}
+	return frame, err
+}
+
+// heldAtFirstTick returns the values of the actions at the first tick that two traces share, by seat and
+// name. It is empty at tick 0.
+func heldAtFirstTick(a, b *trace.Reader) (map[state.Action]float64, error) {
+	held, first := map[state.Action]float64{}, firstTick(a, b)
+	if first == 0 {
+		return held, nil
+	}
+	if firstTick(a) < first {
+		a = b
+	}
+	frame, err := checkpointAt(a, first)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := fieldview.HeldActions(frame)
+	for _, s := range samples {
+		held[state.Action{Seat: s.Seat, Name: s.Action}] = s.Value
+	}
+	return held, err
+}
+
+// splicedInputs are one trace's inputs, and before its first tick those of another.
+type splicedInputs struct{ later, earlier traceInputs }
+
+func (s *splicedInputs) at(tick int64) (state.Input, error) {
+	if tick < firstTick(s.later.reader) {
+		return s.earlier.at(tick)
+	}
+	return s.later.at(tick)
+}
+
+func (s *splicedInputs) end() int64 { return s.later.end() }
