@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/lsd/lsd/pkg/ecs"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -53,6 +55,7 @@ func currentFullHeader(t testing.TB) Header {
 	h.Bundle.Edition = 2
 	h.Bundle.Members[1].Program = &scene.Program{}
 	h.Schema.Actions[2].Low, h.Schema.Actions[2].High = -0.5, 3
+	h.Schema.Actions[2].Initial = 0.25
 	h.Bundle.Compare = scene.Compare{Tolerance: map[string]float64{"*": 0.1, "a.b": 0}, Resync: 10}
 	h.Schema.Fields[fieldMixed].SolverMemory = true
 	h.Schema.Fields[fieldMixed].EveryFrame = true
@@ -99,6 +102,7 @@ func TestTheFullHeaderSetsEveryField(t *testing.T) {
 	column.Ints, column.Bools, column.Texts = []int64{}, []bool{}, []string{}
 	failure := *record(t, plan{header: h, stepFails: true}).ending.Failure
 	failure.Stack, failure.Nested, failure.AtEnd = "never stored", "never stored", true // pkg/replay records a check at the end
+	h.FirstTick = 3                                                                     // which the next test stores
 	for _, v := range []any{
 		h, h.Settings, *h.Schema, field, field.Claims[0], h.Schema.Actions[2], failure,
 		*h.Bundle, h.Bundle.Files[0], m, m.Paths[0], *m.Params, column,
@@ -108,6 +112,46 @@ func TestTheFullHeaderSetsEveryField(t *testing.T) {
 				t.Errorf("%T.%s is not known to be stored", v, f.Name)
 			}
 		}
+	}
+}
+
+func TestATraceCanStartAtALaterCheckpoint(t *testing.T) {
+	whole, err := openBytes(record(t, plan{header: sampleHeader(t, Frames, 3)}).data)
+	must(t, err)
+	from, err := whole.From(0)
+	must(t, err)
+	from.Next()
+	stored, err := from.Frame()
+	must(t, err)
+
+	h, frame := whole.Header(), *stored
+	h.CheckpointEvery, h.FirstTick = 4, 1<<40
+	var file bytes.Buffer
+	w, err := NewWriter(&file, h)
+	must(t, err)
+	for frame.Tick = h.FirstTick; frame.Tick < h.FirstTick+10; frame.Tick++ {
+		must(t, w.Tick(&frame, from.Record().Marks))
+		must(t, w.Input(state.Input{}))
+	}
+	must(t, w.End(Interrupted, nil, nil))
+	r, err := openBytes(file.Bytes())
+	must(t, err)
+	checkHeader(t, h, r.Header())
+	for tick := h.FirstTick; tick < h.FirstTick+10; tick++ {
+		cursor, err := r.From(tick)
+		must(t, err)
+		cursor.Next()
+		got, err := cursor.Frame()
+		if err != nil || got.Tick != tick || !slices.Equal(got.Positions(), frame.Positions()) {
+			t.Fatalf("tick %d gives %v, %v", tick, got, err)
+		}
+	}
+	_, err = r.From(h.FirstTick - 1)
+	wantError(t, err, fault.Usage, "holds ticks 1099511627776 to")
+	for _, first := range []int64{-4, 5} {
+		h.FirstTick = first
+		_, err = NewWriter(&file, h)
+		wantError(t, err, fault.Usage, "the first tick is")
 	}
 }
 
