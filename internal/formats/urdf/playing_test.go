@@ -97,7 +97,9 @@ func TestAFixedLinkHasItsOwnContactForce(t *testing.T) {
 	ball := func(xyz string) string { return solid(at(xyz), `<sphere radius="0.1"/>`) }
 	plank := robot(link("plank", mass(4, "0.75 0 0"), ball("0 0 -0.2")), link("toe", ball("0 -0.3 0"), ball("0 0.3 0")), link("imu"),
 		tie("f", "fixed", "plank", "toe", at("1 0 0")), tie("g", "fixed", "plank", "imu"))
-	f := withRobot(plank, "base: free, position: [0, 0, 0.3]", floor+"\n- {id: s, robot: scale.urdf, params: {position: [1, 0, 0.1]}}")
+	f := withRobot(plank, "base: free, position: [0, 0, 0.3]", floor+"\n- {id: s, robot: scale.urdf, params: {position: [1, 0, 0.1]}}"+
+		"\n- {id: t, robot: stone.urdf, params: {base: free}}")
+	f["stone.urdf"] = robot(link("stone", mass(1, "0 0 0"))) // it falls for ever, so the forces are summed in every tick
 	f["scale.urdf"] = robot(link("stand"), link("plate", solid("", `<box size="0.5 1 0.2"/>`)), tie("h", "fixed", "stand", "plate"))
 	w := f.load(t, "r/plank.friction=0")     // or friction could hold a couple between the two heights
 	for _, tick := range []int64{100, 400} { // awake, and then asleep
