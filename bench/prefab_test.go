@@ -59,9 +59,10 @@ members:
 )
 
 // BenchmarkFreeCopies plays the same copies in two worlds, of which one has 10,000 more that stay free.
-// They take turns of a few ticks, so that a change in the machine's speed affects both alike.
+// They take turns of two ticks, of which the first warms the caches, so that a change in the machine's
+// speed affects both alike.
 func BenchmarkFreeCopies(b *testing.B) {
-	const free, turns, ticksPerTurn = 10_000, 101, 5
+	const free, turns = 10_000, 301
 	spawn := func(k int) state.Command {
 		return state.Command{Name: "spawn", Payload: fmt.Appendf(nil, `{"prefab": "prefab", "position": [%d, %d, 1], "velocity": [0.5, 0.2, 0]}`, k%16*3, k/16*3)}
 	}
@@ -82,11 +83,14 @@ func BenchmarkFreeCopies(b *testing.B) {
 				hashedTicks(b, worlds[i], 120)
 			}
 			recycle := state.Input{Commands: []state.Command{{Name: "despawn", Payload: []byte(`{"object": "root@0"}`)}, spawn(0)}}
+			micros := func(w *runtime.World) float64 {
+				hashedTicks(b, w, 1)
+				return 1000 * hashedTicks(b, w, 1)
+			}
 			var few, many, respawning []float64
 			for b.Loop() {
 				for range turns {
-					few = append(few, 1000*hashedTicks(b, worlds[0], ticksPerTurn))
-					many = append(many, 1000*hashedTicks(b, worlds[1], ticksPerTurn))
+					few, many = append(few, micros(worlds[0])), append(many, micros(worlds[1]))
 				}
 			}
 			for range turns {
@@ -99,7 +103,7 @@ func BenchmarkFreeCopies(b *testing.B) {
 			b.ReportMetric(median(few), "µs/few")
 			b.ReportMetric(median(many), "µs/many")
 			b.ReportMetric(median(many)/median(few), "ratio")
-			b.ReportMetric(median(respawning)-median(many), "µs/respawn")
+			b.ReportMetric(median(respawning), "µs/respawn")
 		})
 	}
 }

@@ -137,7 +137,7 @@ const (
 	renderDetails     = "{ms/unculled} ms with no culling, {ms/one-worker} on one worker, {ms/depth+segmentation} for depth and segmentation alone"
 	pythonDetails     = "{µs/recorded-tick} µs a tick against {µs/plain-tick}"
 	trainingDetails   = "{steps/s} control steps a second against {mujoco-steps/s}"
-	copiesDetails     = "{µs/many} µs a tick against {µs/few}; a despawn and a spawn add {µs/respawn} µs"
+	copiesDetails     = "{µs/many} µs a tick against {µs/few}; {µs/respawn} with a despawn and a spawn"
 	expressionDetails = "{ns/kernel-row} ns a row against {ns/go-row}"
 )
 

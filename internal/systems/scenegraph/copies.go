@@ -8,6 +8,12 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// memberLink is a link, with the member whose table has it.
+type memberLink struct {
+	link
+	member *scene.Member
+}
+
 // separateCopies sets aside the children that are in prefabs, and all that hang on those. They
 // move after the others, level by level, in spans that skip the free copies. order has the
 // children's indices, sorted by their depths. It returns those that are left.
@@ -16,7 +22,7 @@ func (p *propagator) separateCopies(l *runtime.Loader, order, depths []int) (oth
 		return order
 	}
 	setAside := make([]bool, l.Bundle().Len())
-	var levels [][]link
+	var levels [][]memberLink
 	lastDepth := 0
 	for _, i := range order {
 		child := p.children.Rows()[i]
@@ -28,10 +34,10 @@ func (p *propagator) separateCopies(l *runtime.Loader, order, depths []int) (oth
 		if depths[i] != lastDepth {
 			levels, lastDepth = append(levels, nil), depths[i]
 		}
-		levels[len(levels)-1] = append(levels[len(levels)-1], child)
+		levels[len(levels)-1] = append(levels[len(levels)-1], memberLink{child, p.children.Member(i)})
 	}
 	for _, level := range levels {
-		p.copyLevels = append(p.copyLevels, runtime.Select(l, level, func(child link) scene.Row { return child.Object }).InPlay())
+		p.copyLevels = append(p.copyLevels, runtime.Select(l, level, func(child memberLink) scene.Row { return child.Object }).InPlay())
 	}
 
 	// A spawn may come after this system's last turn in a tick, so the copy's children follow at once.
@@ -58,11 +64,11 @@ func (p *propagator) moveCopies(t *runtime.Tick) (complete bool) {
 	for _, level := range p.copyLevels {
 		for span := range level.Spans(t) {
 			for _, child := range span.Rows {
-				if i, _ := p.children.Index(child.Object); t.Tick > 0 && !t.Active(p.children.Member(i)) {
+				if t.Tick > 0 && !t.Active(child.member) {
 					complete = false
 					continue
 				}
-				p.moveOne(t, child)
+				p.moveOne(t, child.link)
 			}
 		}
 	}

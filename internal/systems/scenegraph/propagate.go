@@ -19,8 +19,8 @@ type propagator struct {
 	rotation      *runtime.Column[geom.Quat]
 	localPosition *runtime.Readable[geom.Vec3]
 	localRotation *runtime.Readable[geom.Quat]
-	steps         []step               // parents come before their children
-	copyLevels    []*runtime.Set[link] // the children that steps lacks, by depth; see separateCopies
+	steps         []step                     // parents come before their children
+	copyLevels    []*runtime.Set[memberLink] // the children that steps lacks, by depth; see separateCopies
 
 	// These are of the call that is running.
 	positions, localPositions []geom.Vec3
