@@ -113,7 +113,7 @@ func (c *changeTracker) checkRows(t *runtime.Tick, lo, hi scene.Row, anySwitched
 	bodies := c.bodies
 	for row := lo; row < hi; row++ {
 		i := bodies.bodyAt[row]
-		if i == none {
+		if i == none || bodies.isFree(row) && bodies.presence.All()[row] == absent {
 			continue
 		}
 		b := &bodies.all[i]
