@@ -11,6 +11,7 @@ import (
 
 	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -428,4 +429,55 @@ func TestSteadyTickWithCopiesAllocatesNothing(t *testing.T) {
 		w.Send(0, "spawn", spawnOf(p[0]))
 	}
 	w.To(300).ExpectNoAllocations()
+}
+
+// While physics is paused no step can tidy up, so what is gone was cleared by the spawn.
+func TestSpawnLeavesNothingOfALastLifeInPhysicsTables(t *testing.T) {
+	w := buildYard(t, "copies: 1", "").Load(t, 1)
+	w.Send(10, "pause", `{"system": "physics"}`)
+	w.Send(10, "teleport", `{"object": "deck@0", "position": [-4, 1, 0.1]}`)
+	w.Send(10, "teleport", `{"object": "post@0", "position": [0, -5, 0.5]}`)
+	w.Send(10, "physics.set", `{"joint": "knee@0", "damping": 1}`)
+	w.Send(10, "physics.set", `{"object": "hat@0", "friction": 1}`)
+	for _, p := range prefabRoots {
+		w.Send(0, "spawn", spawnOf(p[0]))
+		w.Send(11, "despawn", objectNamed(p[1]+"@0"))
+		w.Send(11, "spawn", spawnOf(p[0]))
+	}
+	before, after := w.To(11).Capture(), w.To(12).Capture()
+	for _, table := range []string{"contacts", "rolling", "overlaps", "manifolds", "teleported", "placed", "set_bodies", "set_joints"} {
+		if had, has := before.Column("physics", table).Len(), after.Column("physics", table).Len(); had == 0 || has > 0 {
+			t.Errorf("%s had %d rows, and has %d", table, had, has)
+		}
+	}
+}
+
+func TestRaysHitOnlySpawnedCopies(t *testing.T) {
+	w := buildYard(t, "copies: 3", "").Load(t, 1)
+	for tick := range int64(3) {
+		w.Send(tick, "physics.ray", `{"origin": [0, 0, 5], "direction": [0, 0, -1]}`)
+	}
+	w.Send(0, "spawn", spawnOf("crate"))
+	w.Send(1, "despawn", objectNamed("crate@0"))
+	if got, want := eventsUpTo(w, 3, physics.RayEvent), []string{"1 floor", "2 crate@0", "3 floor"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNamesOfCopiedRowsTakeTheCopysNumber(t *testing.T) {
+	b := testscene.Build(t, systems.Builtin(), `
+edition: 2
+members:
+  - {id: carts, params: {copies: 2}, objects: &o [{oid: left, body: dynamic}, {oid: right, body: dynamic, position: [2, 0, 0]}]}
+  - {id: physics, bodies: *o, joints: [{name: lead, joint: hinge, a: left}, {name: echo, joint: hinge, a: right, mimic: lead}]}
+  - {id: cameras, cameras: [{name: chase, rig: follow, target: left}, {name: main, rig: follow, target: left@1}]}
+  - {id: ui, readouts: [{name: height, object: left, value: position.z}]}`).Load(t, 1).Bundle()
+	for _, c := range [][4]string{
+		{"physics", "joints", "name", "lead@0,lead@1,echo@0,echo@1"}, {"physics", "joints", "mimic", ",,lead@0,lead@1"},
+		{"cameras", "cameras", "name", "main,chase@0,chase@1"}, {"ui", "readouts", "name", "height@0,height@1"},
+	} {
+		if got := strings.Join(b.Member(c[0]).Table(c[1]).Column(c[2]).Texts, ","); got != c[3] {
+			t.Errorf("%s.%s is %s, want %s", c[1], c[2], got, c[3])
+		}
+	}
 }
