@@ -44,7 +44,8 @@ func (f *pairFinder) findNewPairs(job int) {
 			out.found = out.staticQuery.Overlapping(trees.static, &trees.fat[i], out.found)
 		}
 		for _, j := range out.found {
-			if trees.paired[i].OverlapCount(&trees.paired[j]) > 0 || colliders[i].body == colliders[j].body {
+			if trees.paired[i].OverlapCount(&trees.paired[j]) > 0 || colliders[i].body == colliders[j].body ||
+				!colliders[i].layersMatch(colliders[j].colliderProps) {
 				continue
 			}
 			switch {

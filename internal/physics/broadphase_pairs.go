@@ -44,8 +44,8 @@ type colliderPair struct{ a, b int32 }
 
 // pairFinder is the [broadPhaseStage].
 //
-// Each awake batch caches the pairs whose fat AABBs overlap, which include all whose exact
-// AABBs do. Only a refitted collider can make a new one. The caches are rebuilt when bodies wake or
+// Each awake batch caches the pairs whose layers match and whose fat AABBs overlap. Those include all
+// whose exact AABBs do. Only a refitted collider can make a new one. The caches are rebuilt when bodies wake or
 // fall asleep, because that changes the batches.
 type pairFinder struct {
 	bodies *bodySet
@@ -142,7 +142,7 @@ func (f *pairFinder) findJob(job int) {
 		a, b := &colliders[p.a], &colliders[p.b]
 		switch {
 		case a.body == b.body || !a.present || !b.present:
-		case !a.layersMatch(b.colliderProps) || a.sensor && b.sensor:
+		case a.sensor && b.sensor:
 		case a.sensor:
 			batch.sensed = append(batch.sensed, p)
 		case b.sensor:
@@ -177,7 +177,7 @@ func (f *pairFinder) rebuildCache(cache *pairCache, own []int32, isAwake bool) {
 			first := len(cache.pairs)
 			for _, j := range cache.found {
 				listsPair := !isAwake || j > i || awakeIndex[j] == none // of two awake colliders, the lesser does
-				if listsPair && (!isShared || fat[i].Overlaps(&fat[j])) {
+				if listsPair && (!isShared || fat[i].Overlaps(&fat[j])) && colliders[i].layersMatch(colliders[j].colliderProps) {
 					cache.insert(first, colliderPair{i, j})
 				}
 			}

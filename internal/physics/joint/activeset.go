@@ -37,6 +37,15 @@ type boundedRow struct {
 	startSpeed float64 // as the pass began; 0 if the block is never reweighted
 }
 
+// violation is [impulseCurve.violation] at the bodies' present velocities, which matter only if the impulse is known.
+func (j *boundedRow) violation(bodies []Body) segment {
+	speed := 0.0
+	if j.row.impulseKnown() {
+		speed = j.row.speed(j.owner.bodies(bodies))
+	}
+	return j.curve.violation(j.row, speed)
+}
+
 func (k *block) listBounded(bodies []Body, compliance float64) {
 	k.bounded = k.bounded[:0]
 	add := func(j *constraint, r *constraintRow, c *impulseCurve) {
@@ -72,7 +81,7 @@ func (k *block) listBounded(bodies []Body, compliance float64) {
 func (k *block) switchSegments(bodies []Body, compliance float64) (moved bool) {
 	for _, j := range k.bounded {
 		r, c := j.row, j.curve
-		direction := c.violation(r, r.speed(j.owner.bodies(bodies)))
+		direction := j.violation(bodies)
 		switched := c.nextSegment(direction)
 		if switched {
 			c.setEquation(r, compliance)

@@ -21,6 +21,7 @@ type constraint struct {
 
 	// Version 1 has none of these.
 	sparseHinge   bool // it is a hinge, and uses the shortcuts of hinge.go
+	abridged      bool // it is a hinge of an articulation, and its locked rows are completed only on demand
 	ball          *drivenBall
 	gear          *gearing    // set if the constraint is no joint, but ties a follower to its leader
 	mimicry       *constraint // the one that ties this joint to its leader
@@ -34,14 +35,17 @@ type constraint struct {
 // constraintRow is one row of the Jacobian J, with its equation and its accumulated impulse. The
 // speed along it is linear·(va − vb) + angularA·ωa − angularB·ωb.
 type constraintRow struct {
-	linear, angularA, angularB geom.Vec3
-	responseA, responseB       geom.Vec3 // I⁻¹·angular: each body's change of angular velocity for a unit impulse
-	invEffectiveMass           float64   // J·M⁻¹·Jᵀ: the row's change of speed for a unit impulse
-	positionError              float64   // of a locked row, in metres or radians
-	damping                    float64   // of a free row: the impulse that opposes a unit speed
-	stabilisation              float64   // the part of damping that is numerical, and comes from no spring
-	impulse                    float64   // accumulated in this substep
-	baseImpulse                float64   // the part of impulse that compliance does not apply to
+	// An articulation reads only these three of a hinge's locked rows, so they are together.
+	impulse       float64 // accumulated in this substep
+	positionError float64 // of a locked row, in metres or radians
+	angularA      geom.Vec3
+
+	linear, angularB     geom.Vec3
+	responseA, responseB geom.Vec3 // I⁻¹·angular: each body's change of angular velocity for a unit impulse
+	invEffectiveMass     float64   // J·M⁻¹·Jᵀ: the row's change of speed for a unit impulse
+	damping              float64   // of a free row: the impulse that opposes a unit speed
+	stabilisation        float64   // the part of damping that is numerical, and comes from no spring
+	baseImpulse          float64   // the part of impulse that compliance does not apply to
 
 	// The row's equation is speed + compliance·impulse = rhs. If compliance is infinite, it is
 	// impulse = rhs.
@@ -72,6 +76,9 @@ func axesOf(q geom.Quat) basis {
 func (j *constraint) updateJacobian(a, b *Body) {
 	if j.sparseHinge {
 		j.updateHingeJacobian(a, b)
+		if !j.abridged {
+			j.completeHingeJacobian(a, b)
+		}
 		return
 	}
 	qa, qb := a.rotation(), b.rotation()
@@ -90,7 +97,7 @@ func (j *constraint) updateJacobian(a, b *Body) {
 	case hinge:
 		axis := relative.Rotate(geom.Vec3{Z: 1})
 		angularError = geom.Vec3{X: -axis.Y, Y: axis.X}
-		j.setAngle(relative)
+		j.setAngle(float64(2 * geom.Atan2(relative.Z, relative.W)))
 	case slider:
 		// The rail rotates with b, so the impulse acts on b where a's anchor is now.
 		linearAxes, leverB = angularAxes, leverB.Add(offset)

@@ -40,6 +40,7 @@ type directState struct {
 	redundant     bool
 	h, compliance float64
 	substeps      int
+	pushed        bool // this substep has had a pass with bias
 }
 
 func constraintsOf(joints []*joint) []*constraint {
@@ -90,7 +91,7 @@ func (g *Group) SolvesInOnePass() bool { return g.solvesInOnePass }
 
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
-	g.h, g.substeps = h, 0
+	g.h, g.substeps, g.pushed = h, 0, false
 	// A body whose rotation is locked makes rows redundant, just as a loop does.
 	g.redundant = g.loops > 0
 	for i := range bodies {
@@ -139,6 +140,7 @@ func (g *Group) updateRegularisation(bodies []Body) {
 
 // WarmStart applies the impulses of the last substep again.
 func (g *Group) WarmStart(bodies []Body) {
+	g.pushed = false
 	if g.followsArcs {
 		g.predictArcs(bodies)
 	}
@@ -169,7 +171,12 @@ func (g *Group) WarmStart(bodies []Body) {
 // afterwards.
 func (g *Group) Solve(bodies []Body, useBias bool) {
 	if useBias {
-		g.solvePass(bodies, true)
+		if t := g.blocks[0].articulation; t != nil && g.pushed {
+			t.repeatEquations()
+			g.solveBlocks(bodies, true)
+		} else {
+			g.solvePass(bodies, true)
+		}
 		g.refineArcs(bodies)
 		return
 	}
@@ -189,9 +196,14 @@ func (g *Group) Relax(bodies []Body) {
 }
 
 func (g *Group) solvePass(bodies []Body, useBias bool) {
-	for _, j := range g.constraints {
-		if j.active {
-			j.setEquations(g.h, g.compliance, useBias)
+	g.pushed = useBias
+	if t := g.blocks[0].articulation; t != nil {
+		t.setEquations(useBias)
+	} else {
+		for _, j := range g.constraints {
+			if j.active {
+				j.setEquations(g.h, g.compliance, useBias)
+			}
 		}
 	}
 	g.solveBlocks(bodies, useBias)
@@ -206,7 +218,8 @@ func (g *Group) EndSubstep(bodies []Body) (broke bool) {
 			j.tickImpulse[i] += j.rows[i].impulse
 		}
 		// Numerical damping must not make a motor's reading exceed its maximum force.
-		if j.active && j.Motor.Set && j.ball == nil && j.curve.segment != lowerLimitActive && j.curve.segment != j.curve.lastSegment() {
+		if j.active && j.Motor.Set && j.ball == nil && j.mainRow().stabilisation != 0 &&
+			j.curve.segment != lowerLimitActive && j.curve.segment != j.curve.lastSegment() {
 			_, main := j.lockedRows()
 			r, c := &j.rows[main], &j.curve
 			v := r.speed(j.bodies(bodies))

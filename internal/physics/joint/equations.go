@@ -34,6 +34,12 @@ const (
 //   - A torque across a hinge acts on its rotation with K equal to the torque's magnitude.
 func (j *constraint) updateDamping(g *Group, bodies []Body) {
 	h := g.h
+	if j.sparseHinge && j.isLightlyLoadedHinge(h) {
+		r := &j.rows[twistRow]
+		r.damping, r.stabilisation = 0, 0
+		j.addOwnDamping(r, h)
+		return
+	}
 	locked, main := j.lockedRows()
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
 	for i := range j.rows {
@@ -57,14 +63,19 @@ func (j *constraint) updateDamping(g *Group, bodies []Body) {
 		}
 		r.stabilisation = r.damping
 		if j.Kind == ball || i == main {
-			if !j.isSpringMotor() {
-				r.damping += j.springDamping(r, h)
-			} else if j.MotorDamping.Set {
-				r.damping += float64(h * j.Damping)
-			}
-			r.damping += j.Armature // the rotor's impulse is armature·(its last speed − speed)
+			j.addOwnDamping(r, h)
 		}
 	}
+}
+
+// addOwnDamping adds the damping of the joint's spring and armature to a row.
+func (j *constraint) addOwnDamping(r *constraintRow, h float64) {
+	if !j.isSpringMotor() {
+		r.damping += j.springDamping(r, h)
+	} else if j.MotorDamping.Set {
+		r.damping += float64(h * j.Damping)
+	}
+	r.damping += j.Armature // the rotor's impulse is armature·(its last speed − speed)
 }
 
 // phasedDamping returns D for a stiffness, given as h²K, that acts on a mass. See [constraint.updateDamping].
@@ -116,35 +127,53 @@ func (j *constraint) setEquations(h, compliance float64, bias bool) {
 	if bias {
 		j.springImpulse = j.rotationError.Scale(-h * j.Stiffness)
 	}
+	j.setLockedEquations(h, compliance, bias)
 	for i := range j.rows {
-		r := &j.rows[i]
-		r.baseImpulse = r.impulse
-		if bias {
-			r.baseImpulse = 0
-		}
-		switch {
+		switch r := &j.rows[i]; {
 		case locked>>i&1 == 1:
-			speed := 0.0
-			if bias {
-				speed = geom.ClampAbs(-baumgarte*r.positionError/h, biasSpeedCap)
-			}
-			if bias && i < firstAngularRow && j.arcSpeed != (geom.Vec3{}) {
-				speed += j.arcSpeed.Dot(r.linear)
-			}
-			r.constrainSpeed(speed, compliance)
 		case j.ball != nil:
-			// setBallEquations follows, as the three rows share their bounds.
+			r.startPass(bias) // setBallEquations follows, as the three rows share their bounds
 		case i == main:
-			j.setCurve(r, h, bias)
-			j.curve.setBreakpoints()
-			j.curve.setEquation(r, compliance)
+			j.setMainEquation(r, h, compliance, bias)
 		default:
+			r.startPass(bias)
 			r.setDamper(j.springImpulse.Dot(r.angularA), r.damping)
 		}
 	}
 	if j.ball != nil {
 		j.setBallEquations(h, compliance, bias)
 	}
+}
+
+func (r *constraintRow) startPass(bias bool) {
+	r.baseImpulse = r.impulse
+	if bias {
+		r.baseImpulse = 0
+	}
+}
+
+func (j *constraint) setLockedEquations(h, compliance float64, bias bool) {
+	for i := range j.rows {
+		if j.locked>>i&1 == 0 {
+			continue
+		}
+		r, speed := &j.rows[i], 0.0
+		if bias {
+			speed = geom.ClampAbs(-baumgarte*r.positionError/h, biasSpeedCap)
+		}
+		if bias && i < firstAngularRow && j.arcSpeed != (geom.Vec3{}) {
+			speed += j.arcSpeed.Dot(r.linear)
+		}
+		r.startPass(bias)
+		r.constrainSpeed(speed, compliance)
+	}
+}
+
+func (j *constraint) setMainEquation(r *constraintRow, h, compliance float64, bias bool) {
+	r.startPass(bias)
+	j.setCurve(r, h, bias)
+	j.curve.setBreakpoints()
+	j.curve.setEquation(r, compliance)
 }
 
 // constrainSpeed makes the row a velocity constraint with the given target speed.

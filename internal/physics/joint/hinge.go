@@ -6,8 +6,8 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// updateHingeJacobian is [constraint.updateJacobian] for a hinge, in half the time. A hinge's linear
-// rows lie along the world's axes and its angular ones have no linear part, so most terms are zero.
+// updateHingeJacobian is [constraint.updateJacobian] for a hinge, in a fraction of the time. Of the locked
+// rows it finds only the errors and the angular directions, which is all that an articulation needs.
 // It rounds differently, so version 1 does not use it.
 func (j *constraint) updateHingeJacobian(a, b *Body) {
 	qa, qb := a.Turned.Mul(a.Rotation), b.Turned.Mul(b.Rotation)
@@ -19,8 +19,30 @@ func (j *constraint) updateHingeJacobian(a, b *Body) {
 	if relative.W < 0 {
 		relative = relative.Neg()
 	}
-	j.setAngle(relative)
+	angle := float64(2 * quickAtan2(relative.Z, relative.W))
+	if math.Abs(j.reading.Position-angle) < math.Pi {
+		j.reading.Position = angle
+	} else {
+		j.setAngle(angle)
+	}
+	j.rows[0].positionError, j.rows[1].positionError, j.rows[2].positionError = offset.X, offset.Y, offset.Z
 
+	// The angular rows are the columns of the matrix of b's axes.
+	v := geom.Vec3{X: axes.X, Y: axes.Y, Z: axes.Z}
+	twice := v.Add(v)
+	square, w, mixed := twice.Mul(v), twice.Scale(axes.W), twice.Mul(geom.Vec3{X: v.Y, Y: v.Z, Z: v.X})
+	x, y, z := &j.rows[firstAngularRow], &j.rows[firstAngularRow+1], &j.rows[twistRow]
+	x.angularA = geom.Vec3{X: 1 - square.Y - square.Z, Y: mixed.X + w.Z, Z: mixed.Z - w.Y}
+	y.angularA = geom.Vec3{X: mixed.X - w.Z, Y: 1 - square.X - square.Z, Z: mixed.Y + w.X}
+	z.angularA = geom.Vec3{X: mixed.Z + w.Y, Y: mixed.Y - w.X, Z: 1 - square.X - square.Y}
+	x.positionError = 2 * (float64(relative.W*relative.X) - float64(relative.Y*relative.Z))
+	y.positionError = 2 * (float64(relative.W*relative.Y) + float64(relative.X*relative.Z))
+	z.completeAngular(a, b)
+}
+
+// completeHingeJacobian finds the rest of the locked rows. The linear ones lie along the world's axes, so most terms are zero.
+func (j *constraint) completeHingeJacobian(a, b *Body) {
+	la, lb := j.a.lever, j.b.lever
 	ia, ib, invMass := &a.InvInertia, &b.InvInertia, a.InvMass+b.InvMass
 	ax, ay, az := geom.Vec3{X: ia.XX, Y: ia.XY, Z: ia.XZ}, geom.Vec3{X: ia.XY, Y: ia.YY, Z: ia.YZ}, geom.Vec3{X: ia.XZ, Y: ia.YZ, Z: ia.ZZ}
 	bx, by, bz := geom.Vec3{X: ib.XX, Y: ib.XY, Z: ib.XZ}, geom.Vec3{X: ib.XY, Y: ib.YY, Z: ib.YZ}, geom.Vec3{X: ib.XZ, Y: ib.YZ, Z: ib.ZZ}
@@ -34,29 +56,29 @@ func (j *constraint) updateHingeJacobian(a, b *Body) {
 	x.invEffectiveMass = invMass + x.responseA.Cross(la).X + x.responseB.Cross(lb).X
 	y.invEffectiveMass = invMass + y.responseA.Cross(la).Y + y.responseB.Cross(lb).Y
 	z.invEffectiveMass = invMass + z.responseA.Cross(la).Z + z.responseB.Cross(lb).Z
-	x.positionError, y.positionError, z.positionError = offset.X, offset.Y, offset.Z
-
-	// The angular rows are the columns of the matrix of b's axes.
-	v := geom.Vec3{X: axes.X, Y: axes.Y, Z: axes.Z}
-	twice := v.Add(v)
-	square, w, mixed := twice.Mul(v), twice.Scale(axes.W), twice.Mul(geom.Vec3{X: v.Y, Y: v.Z, Z: v.X})
-	x, y, z = &j.rows[firstAngularRow], &j.rows[firstAngularRow+1], &j.rows[twistRow]
-	x.angularA = geom.Vec3{X: 1 - square.Y - square.Z, Y: mixed.X + w.Z, Z: mixed.Z - w.Y}
-	y.angularA = geom.Vec3{X: mixed.X - w.Z, Y: 1 - square.X - square.Z, Z: mixed.Y + w.X}
-	z.angularA = geom.Vec3{X: mixed.Z + w.Y, Y: mixed.Y - w.X, Z: 1 - square.X - square.Y}
-	x.positionError = 2 * (float64(relative.W*relative.X) - float64(relative.Y*relative.Z))
-	y.positionError = 2 * (float64(relative.W*relative.Y) + float64(relative.X*relative.Z))
-	for i := firstAngularRow; i < dofs; i++ {
-		r := &j.rows[i]
-		n := r.angularA
-		responseA, responseB := geom.Vec3{X: ax.Dot(n), Y: ay.Dot(n), Z: az.Dot(n)}, geom.Vec3{X: bx.Dot(n), Y: by.Dot(n), Z: bz.Dot(n)}
-		r.angularB, r.responseA, r.responseB, r.invEffectiveMass = n, responseA, responseB, n.Dot(responseA.Add(responseB))
-	}
+	j.rows[firstAngularRow].completeAngular(a, b)
+	j.rows[firstAngularRow+1].completeAngular(a, b)
 }
 
-// setAngle sets a hinge's position from the rotation between its ends' axes, on the turn that is nearest to its last position.
-func (j *constraint) setAngle(relative geom.Quat) {
-	angle := float64(2 * geom.Atan2(relative.Z, relative.W))
+// completeAngular finds the rest of a row that has no linear part from its angularA.
+func (r *constraintRow) completeAngular(a, b *Body) {
+	n := r.angularA
+	responseA, responseB := a.InvInertia.Apply(n), b.InvInertia.Apply(n)
+	r.angularB, r.responseA, r.responseB, r.invEffectiveMass = n, responseA, responseB, n.Dot(responseA.Add(responseB))
+}
+
+// isLightlyLoadedHinge reports whether a hinge is sure to need no damping for geometric stiffness, which
+// starts at u = 1/2; see [constraint.updateDamping]. It takes no square root.
+func (j *constraint) isLightlyLoadedHinge(h float64) bool {
+	rows := &j.rows
+	forceSq := geom.Vec3{X: rows[0].impulse, Y: rows[1].impulse, Z: rows[2].impulse}.LenSq()
+	torqueSq := float64(rows[3].impulse*rows[3].impulse) + float64(rows[4].impulse*rows[4].impulse)
+	scale := h * rows[twistRow].invEffectiveMass
+	return (float64(forceSq*(j.a.lever.LenSq()+j.b.lever.LenSq()))+torqueSq)*scale*scale < 0.25
+}
+
+// setAngle sets a hinge's position to an angle, on the turn that is nearest to its last position.
+func (j *constraint) setAngle(angle float64) {
 	turnCount := math.Round((j.reading.Position - angle) / (2 * math.Pi))
 	j.reading.Position = angle + float64(turnCount*(2*math.Pi))
 }

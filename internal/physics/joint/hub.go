@@ -37,7 +37,8 @@ func (g *Group) splitHubs() (welds []*constraint) {
 				e.part, e.parts = part, len(parts)
 			}
 			if part > 0 {
-				weld := &joint{Row: Row{RowV1: RowV1{Kind: fixed}}, a: centre, b: centre, active: true}
+				weld := newJoint(Row{RowV1: RowV1{Kind: fixed}})
+				weld.a, weld.b, weld.active = centre, centre, true
 				weld.a.part, weld.b.part = part-1, part
 				welds = append(welds, &constraint{joint: weld})
 			}

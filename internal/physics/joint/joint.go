@@ -36,6 +36,10 @@ type end struct {
 
 // joint is one joint, bound to its bodies. It is what both solvers start from.
 type joint struct {
+	active bool // in this tick
+	locked uint // the locked rows, as a bit set
+	main   int  // the index of the main row
+
 	Row
 	index           int
 	member          *scene.Member
@@ -48,8 +52,12 @@ type joint struct {
 
 	leader    *joint   // the joint that it mimics, if any
 	followers []*joint // those that mimic it
+}
 
-	active bool // in this tick
+func newJoint(r Row) *joint {
+	j := &joint{Row: r}
+	j.locked, j.main = j.findLockedRows()
+	return j
 }
 
 func (j *joint) ends() [2]*end { return [2]*end{&j.a, &j.b} }
@@ -84,7 +92,9 @@ func (j *joint) clampToLimits(position float64) float64 {
 }
 
 // lockedRows returns the locked rows as a bit set, and the index of the main row.
-func (j *joint) lockedRows() (locked uint, main int) {
+func (j *joint) lockedRows() (locked uint, main int) { return j.locked, j.main }
+
+func (j *joint) findLockedRows() (locked uint, main int) {
 	switch {
 	case j.Kind == fixed:
 		return 0b111_111, none

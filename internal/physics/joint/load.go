@@ -28,7 +28,8 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 		l.Fail(err)
 		for i, r := range rows {
 			errorf := func(format string, args ...any) *fault.Error { return m.Errorf(port.Name(), i, format, args...) }
-			j := &joint{Row: r, index: len(s.joints), member: m, row: i}
+			j := newJoint(r)
+			j.index, j.member, j.row = len(s.joints), m, i
 			name := r.name(j.index)
 			problem := port.check(&j.Row, errorf)
 			if clash := names.CheckUnique(name, m, i); clash != nil {

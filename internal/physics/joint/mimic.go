@@ -81,7 +81,7 @@ func gearsOf(constraints []*constraint) (gears []*constraint) {
 		}
 		leader := leaders[c.leader]
 		c.mimicry = &constraint{
-			joint: &joint{Row: Row{RowV1: RowV1{Kind: gear}}},
+			joint: newJoint(Row{RowV1: RowV1{Kind: gear}}),
 			gear:  &gearing{{c, c.mainRow(), 1}, {leader, leader.mainRow(), -c.multiplier()}},
 		}
 		for i := range c.mimicry.rows {

@@ -148,7 +148,7 @@ func (g *Group) Absorb(bodies []Body) (share float64, solved bool) {
 	share, solved = 1, true
 	for _, j := range k.bounded {
 		r, c := j.row, j.curve
-		if c.violation(r, r.speed(j.owner.bodies(bodies))) == 0 {
+		if j.violation(bodies) == 0 {
 			continue
 		}
 		solved = false

@@ -99,31 +99,37 @@ func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) (switched bool) {
 		g.layOutAgain()
 	}
 	windowsChanged := g.updateWindows(t.View)
-	if g.IsIterative() && g.upToDate && !bodiesChanged && !windowsChanged {
+	unchanged := g.upToDate && !bodiesChanged && !windowsChanged
+	if g.IsIterative() && unchanged {
 		return false // it has no targets to read
 	}
 	g.upToDate = true
 	s := g.set
 	for _, j := range g.joints {
-		active := s.isActive(t.View, j)
-		if active != j.active {
-			s.setActive(j, active)
-			s.revision++
+		if !unchanged || s.extras == nil { // version 1 looks in every tick
+			if active := s.isActive(t.View, j); active != j.active {
+				s.setActive(j, active)
+				s.revision++
+			}
 		}
-		was := s.states.Read()[j.index]
-		var now persistentState
-		if j.active {
-			now = was
-			now.Target, now.On = j.currentTarget(t), 1
+		was := &s.states.Read()[j.index]
+		if !j.active {
+			wasOn := was.On == 1
+			if *was != (persistentState{}) {
+				clear(s.states.Write(t, j.index, j.index+1))
+				g.mustWake = true
+			}
+			if wasOn {
+				g.release(t, j)
+			}
+			continue
 		}
-		if now != was {
-			s.states.Write(t, j.index, j.index+1)[0] = now
-			g.mustWake = true
+		target := j.currentTarget(t)
+		if target != was.Target || was.On != 1 {
+			now := &s.states.Write(t, j.index, j.index+1)[0]
+			now.Target, now.On, g.mustWake = target, 1, true
 		}
-		if was.On == 1 && !j.active {
-			g.release(t, j)
-		}
-		g.mustWake = g.mustWake || j.active && j.Motor.Set && s.motorHasWork(j, now.Target)
+		g.mustWake = g.mustWake || j.Motor.Set && s.motorHasWork(j, target)
 	}
 	switched, g.switched = g.switched, false
 	return switched

@@ -42,6 +42,11 @@ func (m *spatialInertia) apply(spin, velocity geom.Vec3) (angular, linear geom.V
 	return angular, linear
 }
 
+// applyToSpin is apply for a velocity of zero.
+func (m *spatialInertia) applyToSpin(spin geom.Vec3) (angular, linear geom.Vec3) {
+	return m.angular.Apply(spin), m.x.Scale(spin.X).AddScaled(m.y, spin.Y).AddScaled(m.z, spin.Z)
+}
+
 // subtractOuter subtracts s·u·uᵀ.
 func (m *spatialInertia) subtractOuter(u *spatial, s float64) {
 	addOuter(&m.angular, u.angular, -s)
