@@ -158,6 +158,7 @@ func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowRe
 		switch {
 		case n.cache == nil:
 			written = n.writeConstraints(next, tester, a, b, n.test(tester, a, b, old[:count]), old[:count])
+		case b.kind == collide.KindPlane && count == 0 && clearsPlane(a, b):
 		case a.isBall() && b.isBall():
 			written = n.writeBalls(next, a, b, old[:count])
 		default:

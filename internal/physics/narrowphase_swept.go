@@ -40,6 +40,21 @@ func (n *narrowPhase) collideSwept(p *pairTester, a, b *collider, old []contact)
 	return found[:kept]
 }
 
+// clearsPlane reports whether a collider's AABB shows that collideSwept would find nothing between it and
+// a plane. A plane's own AABB is all of space, so the broad phase pairs it with every collider.
+func clearsPlane(a, plane *collider) bool {
+	normal := plane.pose.Rotation.Rotate(plane.shape.Axis())
+	lower := func(axis int, slope float64) float64 {
+		if slope > 0 {
+			return float64(a.aabb.Min[axis])
+		}
+		return float64(a.aabb.Max[axis])
+	}
+	corner := geom.Vec3{X: lower(0, normal.X), Y: lower(1, normal.Y), Z: lower(2, normal.Z)}
+	spare := corner.Sub(plane.pose.Position).Dot(normal) - speculativeMargin - plane.spinMargin // the AABB includes a's own spin margin
+	return spare > 0 && spare*spare > plane.path.Sub(a.path).LenSq()
+}
+
 // mayTouch reports false if two convex colliders are sure to stay apart throughout a sweep of b.
 func (p *pairTester) mayTouch(a, b *collider, sweep collide.Sweep) bool {
 	// The bounding spheres are about the centroids, so they contain the shapes however those turn.

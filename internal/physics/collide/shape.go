@@ -82,6 +82,9 @@ const hugeLength = 1e30
 // Kind returns the shape's family.
 func (s *Shape) Kind() Kind { return s.kind }
 
+// Axis returns a plane's normal, or a capsule's or a cylinder's axis, in the shape's own axes.
+func (s *Shape) Axis() geom.Vec3 { return s.axis }
+
 // Mass returns the shape's mass properties at density 1. A plane has none. A mesh has only a
 // Center, which is the centre of its AABB.
 func (s *Shape) Mass() Mass { return s.mass }

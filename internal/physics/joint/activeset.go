@@ -41,7 +41,7 @@ type boundedRow struct {
 func (j *boundedRow) violation(bodies []Body) segment {
 	speed := 0.0
 	if j.row.impulseKnown() {
-		speed = j.row.speed(j.owner.bodies(bodies))
+		speed = j.owner.freeSpeed(j.row, bodies)
 	}
 	return j.curve.violation(j.row, speed)
 }
@@ -54,7 +54,7 @@ func (k *block) listBounded(bodies []Body, compliance float64) {
 		}
 		speed := 0.0
 		if k.reweighting != reweightNever {
-			speed = r.speed(j.bodies(bodies))
+			speed = j.freeSpeed(r, bodies)
 		}
 		k.bounded = append(k.bounded, boundedRow{j, r, c, speed})
 		c.feasible = r.impulse

@@ -6,35 +6,41 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-const arctangentSteps = 32
+// sineSteps is how many entries [knownAngles] has for each unit of the sine.
+const sineSteps = 32
 
-// arctangents has the arctangent of each multiple of 1/arctangentSteps from 0 to 1.
-var arctangents = func() (table [arctangentSteps + 1]float64) {
+type knownAngle struct{ tangent, radians float64 }
+
+// knownAngles has the angles up to a little over π/4 whose sines are multiples of 1/sineSteps.
+var knownAngles = func() (table [sineSteps * 3 / 4]knownAngle) {
 	for i := range table {
-		table[i] = geom.Atan(float64(i) / arctangentSteps)
+		tangent := float64(i) / math.Sqrt(float64(sineSteps*sineSteps-i*i))
+		table[i] = knownAngle{tangent, geom.Atan(tangent)}
 	}
 	return table
 }()
 
-// quickAtan2 is [geom.Atan2] for x ≥ 0. It gives up the last two bits, and is several times faster.
+// quickAtan2 is [geom.Atan2] for x ≥ 0. Near the unit circle it gives up the last two bits, and is several times faster.
 //
-// With c the table's nearest entry to t, atan t = atan c + atan u, where u = (t − c)/(1 + c·t) is so small that a short series will do.
+// It takes off the nearest known angle. That leaves a tangent u so small that a short series will do.
 func quickAtan2(y, x float64) float64 {
+	const seriesRange = 1.0 / 40
 	rise, run := math.Abs(y), x
 	steep := rise > run
 	if steep {
 		rise, run = run, rise
 	}
-	t := float64(rise / run)
-	if !(t <= 1) { // both are zero, or one is no number
+	if !(rise < 0.73) {
 		return geom.Atan2(y, x)
 	}
-	step := int(float64(t*arctangentSteps) + 0.5)
-	c := float64(float64(step) / arctangentSteps)
-	u := float64((t - c) / (1 + float64(c*t)))
+	known := &knownAngles[int(float64(rise*sineSteps)+0.5)]
+	u := float64((rise - float64(known.tangent*run)) / (run + float64(known.tangent*rise)))
 	z := float64(u * u)
+	if !(z < seriesRange*seriesRange) {
+		return geom.Atan2(y, x)
+	}
 	series := float64(z*(1.0/5)) - 1.0/3 + float64(z*z*(float64(z*(1.0/9))-1.0/7))
-	angle := arctangents[step] + (u + float64(u*z*series))
+	angle := known.radians + (u + float64(u*z*series))
 	if steep {
 		angle = math.Pi/2 - angle
 	}

@@ -6,12 +6,14 @@ import (
 )
 
 func TestQuickAtan2(t *testing.T) {
-	const samples = 20_000
-	for i := -samples; i <= samples; i++ {
-		y, x := math.Sincos(float64(i) / samples * math.Pi / 2)
-		x = max(x, 0)
-		if got, want := quickAtan2(y, x), math.Atan2(y, x); math.Abs(got-want) > 0x1p-50*math.Abs(want) {
-			t.Fatalf("quickAtan2(%v, %v) = %v, want %v", y, x, got, want)
+	const samples = 5000
+	for _, radius := range []float64{1, 0.99, 0.5, 1e-3, 2} {
+		for i := -samples; i <= samples; i++ {
+			sin, cos := math.Sincos(float64(i) / samples * math.Pi / 2)
+			y, x := radius*sin, radius*max(cos, 0)
+			if got, want := quickAtan2(y, x), math.Atan2(y, x); math.Abs(got-want) > 0x1p-50*math.Abs(want) {
+				t.Fatalf("quickAtan2(%v, %v) = %v, want %v", y, x, got, want)
+			}
 		}
 	}
 	if got := quickAtan2(0, 0); got != 0 {

@@ -152,6 +152,15 @@ func (r *constraintRow) speed(a, b *Body) float64 {
 	return r.linear.Dot(a.Velocity.Sub(b.Velocity)) + r.angularA.Dot(a.Spin) - r.angularB.Dot(b.Spin)
 }
 
+// freeSpeed returns the speed along one of the joint's rows that is not locked.
+func (j *constraint) freeSpeed(r *constraintRow, bodies []Body) float64 {
+	a, b := j.bodies(bodies)
+	if j.sparseHinge {
+		return r.angularA.Dot(a.Spin.Sub(b.Spin))
+	}
+	return r.speed(a, b)
+}
+
 func (r *constraintRow) applyImpulse(a, b *Body, impulse float64) {
 	a.Velocity, a.Spin = a.Velocity.AddScaled(r.linear, impulse*a.InvMass), a.Spin.AddScaled(r.responseA, impulse)
 	b.Velocity, b.Spin = b.Velocity.AddScaled(r.linear, -impulse*b.InvMass), b.Spin.AddScaled(r.responseB, -impulse)

@@ -89,6 +89,14 @@ func (g *Group) withHelpers() (all []*constraint) {
 // SolvesInOnePass reports whether [Group.Solve] need not be repeated unless something else has changed the velocities.
 func (g *Group) SolvesInOnePass() bool { return g.solvesInOnePass }
 
+// articulation returns nil unless the group is solved as a tree.
+func (g *Group) articulation() *articulation {
+	if len(g.blocks) != 1 {
+		return nil
+	}
+	return g.blocks[0].articulation
+}
+
 // Prepare starts a tick whose substeps last h seconds.
 func (g *Group) Prepare(bodies []Body, h float64) {
 	g.h, g.substeps, g.pushed = h, 0, false
@@ -171,7 +179,7 @@ func (g *Group) WarmStart(bodies []Body) {
 // afterwards.
 func (g *Group) Solve(bodies []Body, useBias bool) {
 	if useBias {
-		if t := g.blocks[0].articulation; t != nil && g.pushed {
+		if t := g.articulation(); t != nil && g.pushed {
 			t.repeatEquations()
 			g.solveBlocks(bodies, true)
 		} else {
@@ -197,7 +205,7 @@ func (g *Group) Relax(bodies []Body) {
 
 func (g *Group) solvePass(bodies []Body, useBias bool) {
 	g.pushed = useBias
-	if t := g.blocks[0].articulation; t != nil {
+	if t := g.articulation(); t != nil {
 		t.setEquations(useBias)
 	} else {
 		for _, j := range g.constraints {
@@ -255,7 +263,7 @@ func (g *Group) Finish(bodies []Body) {
 		}
 		_, main := j.lockedRows()
 		if main != none {
-			j.reading.Speed, j.reading.Force = j.rows[main].speed(j.bodies(bodies)), j.tickImpulse[main]/dt
+			j.reading.Speed, j.reading.Force = j.freeSpeed(&j.rows[main], bodies), j.tickImpulse[main]/dt
 		}
 		if j.Kind == fixed || j.Kind == ball {
 			j.reading.Force = geom.Vec3{X: j.tickImpulse[0], Y: j.tickImpulse[1], Z: j.tickImpulse[2]}.Len() / dt

@@ -12,11 +12,11 @@ const stillSpeed = 1e-4
 // relativeSpeed returns a ball joint's relative spin in the world's axes. Of any other joint it
 // returns the speed of the main row, in X.
 func (j *constraint) relativeSpeed(bodies []Body) geom.Vec3 {
-	a, b := j.bodies(bodies)
 	if j.Kind == ball {
+		a, b := j.bodies(bodies)
 		return a.Spin.Sub(b.Spin)
 	}
-	return geom.Vec3{X: j.mainRow().speed(a, b)}
+	return geom.Vec3{X: j.freeSpeed(j.mainRow(), bodies)}
 }
 
 // rotorSpeed returns the armature's speed along a row at the end of the last substep. The armature
