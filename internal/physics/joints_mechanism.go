@@ -24,9 +24,9 @@ func (j *jointSolver) Mechanisms() []solver.Mechanism {
 		}
 		m := &g.mechanism
 		m.owner, m.group, m.dynamic = j, g, m.dynamic[:0]
-		for k, i := range g.joints.Bodies() {
+		for k, at := range g.solverIndices {
 			if g.bodies[k].InvMass > 0 {
-				m.dynamic = append(m.dynamic, j.bodies.all[i].solverIndex)
+				m.dynamic = append(m.dynamic, at)
 			}
 		}
 		j.mechanisms = append(j.mechanisms, m)
@@ -41,7 +41,7 @@ func (m *mechanism) BeginReactions() (length int, whole bool) {
 }
 
 func (m *mechanism) Reaction(body int32, linear, angular geom.Vec3, out []float64) {
-	local := slices.IndexFunc(m.group.joints.Bodies(), func(i int) bool { return m.owner.bodies.all[i].solverIndex == body })
+	local := slices.Index(m.group.solverIndices, body)
 	m.group.joints.Reaction(m.group.bodies, local, linear, angular, out)
 }
 

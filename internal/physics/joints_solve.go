@@ -66,12 +66,13 @@ type jointSolver struct {
 
 // groupState is a group of joints, with float64 copies of its bodies.
 type groupState struct {
-	joints    *joint.Group
-	bodies    []joint.Body // is empty until the group is solved directly
-	rows      []scene.Row  // of its dynamic bodies
-	members   []int        // see [jointSolver.members]
-	keepAwake bool
-	mechanism mechanism
+	joints        *joint.Group
+	bodies        []joint.Body // is empty until the group is solved directly
+	solverIndices []int32      // of those bodies, in this tick
+	rows          []scene.Row  // of its dynamic bodies
+	members       []int        // see [jointSolver.members]
+	keepAwake     bool
+	mechanism     mechanism
 }
 
 func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver,
@@ -180,6 +181,10 @@ func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 		}
 		j.direct = append(j.direct, g)
 		g.bodies = resized(g.bodies, len(g.joints.Bodies()))
+		g.solverIndices = g.solverIndices[:0]
+		for _, i := range g.joints.Bodies() {
+			g.solverIndices = append(g.solverIndices, j.bodies.all[i].solverIndex)
+		}
 		bodiesInJob += len(g.bodies)
 	}
 	j.jobStarts = append(j.jobStarts, len(j.direct))
@@ -310,8 +315,8 @@ func (j *jointSolver) runJob(job int) {
 
 // isDisturbed reports whether a contact has changed the velocities that the group's last pass left.
 func (j *jointSolver) isDisturbed(g *groupState) bool {
-	for k, i := range g.joints.Bodies() {
-		left, now := &g.bodies[k], &j.solver.Bodies[j.bodies.all[i].solverIndex]
+	for k, at := range g.solverIndices {
+		left, now := &g.bodies[k], &j.solver.Bodies[at]
 		if now.Velocity != simd.Narrow(left.Velocity, 0) || now.Spin != simd.Narrow(left.Spin, 0) {
 			return true
 		}
@@ -321,38 +326,39 @@ func (j *jointSolver) isDisturbed(g *groupState) bool {
 
 // readBodies copies a group's bodies from the contact solver, as far as they may have changed since the last pass.
 func (j *jointSolver) readBodies(g *groupState) {
-	bodies, solved := j.bodies.all, j.solver.Bodies
-	for k, i := range g.joints.Bodies() {
-		b, to := &bodies[i], &g.bodies[k]
-		from := &solved[b.solverIndex]
-		switch j.pass {
-		case simd.Prepare:
-			j.setInitialBody(to, i)
-		case simd.Relax: // the bodies have just been moved
-			to.Moved, to.Turned = from.Moved.Vec(), geom.Identity().Integrate(from.Turned.Vec(), 1)
-			if len(j.solver.Spinners) > 0 && b.isSpinner() { // its inertia has turned with it
-				to.InvInertia = j.solver.InverseInertia(b.solverIndex)
-			}
-		default:
+	switch j.pass {
+	case simd.Prepare:
+		for k, i := range g.joints.Bodies() {
+			j.setInitialBody(&g.bodies[k], i)
 		}
-		to.Velocity, to.Spin = from.Velocity.Vec(), from.Spin.Vec()
+	case simd.Relax: // the bodies have just been moved
+		for k, at := range g.solverIndices {
+			from, to := &j.solver.Bodies[at], &g.bodies[k]
+			to.Moved, to.Turned = from.Moved.Vec(), geom.Identity().Integrate(from.Turned.Vec(), 1)
+			if len(j.solver.Spinners) > 0 && j.bodies.all[g.joints.Bodies()[k]].isSpinner() { // its inertia has turned with it
+				to.InvInertia = j.solver.InverseInertia(at)
+			}
+		}
+	default:
 	}
+	j.readVelocities(g)
 }
 
 // readVelocities copies only the velocities of a group's bodies from the contact solver.
 func (j *jointSolver) readVelocities(g *groupState) {
-	for k, i := range g.joints.Bodies() {
-		from := &j.solver.Bodies[j.bodies.all[i].solverIndex]
-		g.bodies[k].Velocity, g.bodies[k].Spin = from.Velocity.Vec(), from.Spin.Vec()
+	solved, bodies := j.solver.Bodies, g.bodies[:len(g.solverIndices)]
+	for k, at := range g.solverIndices {
+		from, to := &solved[at], &bodies[k]
+		to.Velocity, to.Spin = from.Velocity.Vec(), from.Spin.Vec()
 	}
 }
 
 // writeVelocities copies the velocities of a group's dynamic bodies back to the contact solver.
 func (j *jointSolver) writeVelocities(g *groupState) {
-	bodies, solved := j.bodies.all, j.solver.Bodies
-	for k, i := range g.joints.Bodies() {
-		if from := &g.bodies[k]; from.InvMass > 0 {
-			to := &solved[bodies[i].solverIndex]
+	solved, bodies := j.solver.Bodies, g.bodies[:len(g.solverIndices)]
+	for k, at := range g.solverIndices {
+		if from := &bodies[k]; from.InvMass > 0 {
+			to := &solved[at]
 			to.Velocity, to.Spin = simd.Narrow(from.Velocity, 0), simd.Narrow(from.Spin, 0)
 		}
 	}

@@ -15,6 +15,7 @@ const (
 func (k *block) solve(bodies []Body, compliance float64) {
 	k.listBounded(bodies, compliance)
 	if k.reweighting == reweightAlways {
+		k.offCurves = true
 		k.solveReweighted(bodies, compliance)
 		return
 	}
@@ -39,11 +40,14 @@ type boundedRow struct {
 
 // violation is [impulseCurve.violation] at the bodies' present velocities, which matter only if the impulse is known.
 func (j *boundedRow) violation(bodies []Body) segment {
-	speed := 0.0
-	if j.row.impulseKnown() {
-		speed = j.owner.freeSpeed(j.row, bodies)
+	r, c := j.row, j.curve
+	switch {
+	case r.impulseKnown():
+		return c.violation(r, j.owner.freeSpeed(r, bodies))
+	case c.segment == tracking && r.impulse <= c.breakpoints[1].impulse && r.impulse >= c.breakpoints[2].impulse: // as nearly always
+		return 0
 	}
-	return j.curve.violation(j.row, speed)
+	return c.violation(r, 0)
 }
 
 func (k *block) listBounded(bodies []Body, compliance float64) {
@@ -79,9 +83,13 @@ func (k *block) listBounded(bodies []Body, compliance float64) {
 // switchSegments moves each curve whose row has left its segment to the next one, and reports
 // whether any moved.
 func (k *block) switchSegments(bodies []Body, compliance float64) (moved bool) {
-	for _, j := range k.bounded {
+	for i := range k.bounded {
+		j := &k.bounded[i]
 		r, c := j.row, j.curve
 		direction := j.violation(bodies)
+		if direction == 0 {
+			continue
+		}
 		switched := c.nextSegment(direction)
 		if switched {
 			c.setEquation(r, compliance)
@@ -131,6 +139,7 @@ func (k *block) descend(bodies []Body, compliance float64) {
 			return
 		}
 	}
+	k.offCurves = true
 	if k.reweighting == reweightIfStuck {
 		k.solveReweighted(bodies, compliance)
 		return

@@ -21,15 +21,6 @@ func (t *articulation) setEquations(bias bool) {
 	}
 }
 
-// repeatEquations starts a further pass with the same equations. Only a search that was cut short has changed any.
-func (t *articulation) repeatEquations() {
-	for i := 1; i < len(t.links); i++ {
-		if l := &t.links[i]; l.main != nil && l.joint.active {
-			l.joint.curve.setEquation(l.main, t.group.compliance)
-		}
-	}
-}
-
 // findCorrection finds c. The locked rows are orthonormal, and each asks for a speed of rate times its error.
 func (l *link) findCorrection(rate float64) {
 	rows := &l.joint.rows

@@ -18,6 +18,8 @@ type block struct {
 	stale   bool   // the bodies have moved since the last factorisation
 	bounded []boundedRow
 
+	offCurves bool // reweighting, or a search that was cut short, has replaced some rows' equations
+
 	reweighting  reweighting
 	articulation *articulation // if it is set and usable, it takes the factorisation's place
 }

@@ -179,8 +179,7 @@ func (g *Group) WarmStart(bodies []Body) {
 // afterwards.
 func (g *Group) Solve(bodies []Body, useBias bool) {
 	if useBias {
-		if t := g.articulation(); t != nil && g.pushed {
-			t.repeatEquations()
+		if g.pushed && g.articulation() != nil && !g.blocks[0].offCurves { // the equations are still those of the last pass
 			g.solveBlocks(bodies, true)
 		} else {
 			g.solvePass(bodies, true)
@@ -207,6 +206,7 @@ func (g *Group) solvePass(bodies []Body, useBias bool) {
 	g.pushed = useBias
 	if t := g.articulation(); t != nil {
 		t.setEquations(useBias)
+		g.blocks[0].offCurves = false
 	} else {
 		for _, j := range g.constraints {
 			if j.active {

@@ -24,7 +24,7 @@
 // These files add to it, for the groups that need them:
 //
 //	reweighting.go  takes the active set's place in a large group
-//	articulated.go  takes the factorisation's place in a tree of hinges and sliders
+//	articulated.go  takes the factorisation's place in a tree of hinges and sliders, with articulated_solve.go
 //	hinge.go        skips the zeros in a hinge's rows
 //	hub.go          keeps a body with many joints cheap
 //	friction.go     puts a step in a curve

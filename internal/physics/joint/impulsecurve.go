@@ -105,7 +105,6 @@ func (c *impulseCurve) ends(p segment) (slow, fast curvePoint) {
 
 // setEquation gives a row the equation of the current segment.
 func (c *impulseCurve) setEquation(r *constraintRow, compliance float64) {
-	slow, _ := c.ends(c.segment)
 	switch {
 	case c.isUnboundedMotor():
 		r.constrainSpeed(min(max(c.motorSpeed, c.minSpeed), c.maxSpeed), compliance)
@@ -118,6 +117,7 @@ func (c *impulseCurve) setEquation(r *constraintRow, compliance float64) {
 	case c.segment == tracking && !c.rigid:
 		r.setDamper(c.base+c.motorBase, c.damping+c.motorDamping)
 	default:
+		slow, _ := c.ends(c.segment)
 		r.constrainSpeed(slow.speed, compliance)
 	}
 }
