@@ -59,7 +59,7 @@ func (s *Session) play() (stepped bool, err error) {
 	}
 	begun := !slices.ContainsFunc(s.arrivals, func(a arrival) bool { return !a.heard })
 	if begun && s.present < s.lastTick() {
-		s.pacer.observe(s.arrivals, s.present)
+		s.pacer.observe(s.arrivals, s.present+1)
 		stepped = s.mayPredict() && !s.pacer.waits()
 		if stepped {
 			s.present++

@@ -79,7 +79,7 @@ func rules(twist func(t *runtime.Tick, scores *runtime.Column[float64], leans []
 	}}
 }
 
-// arena returns crates that fall, are thrown about and sleep. They lie in two blocks of rows.
+// arena returns crates that fall, are thrown about, shot at and sleep. They lie in two blocks of rows.
 func arena(t testing.TB, game runtime.System) testscene.Scene {
 	var table strings.Builder
 	table.WriteString("oid,x,y,z,scale,mesh,body\nground,0,0,-1,\"[100,100,2]\",box,static\n")
@@ -94,6 +94,8 @@ edition: 2
 members:
 - {id: scene, objects: all.csv}
 - {id: physics, bodies: all.csv}
+- {id: bullets, params: {copies: 3}, objects: [{oid: bullet, mesh: sphere, scale: 0.3}]}
+- {id: bullet_bodies, bodies: [{oid: bullet, body: dynamic}]}
 - {id: rules, scored: [{oid: a0}, {oid: a1}, {oid: a2}, {oid: a3}]}`, "all.csv", table.String())
 }
 
@@ -170,7 +172,7 @@ func appendEvents(events []string, frame *state.Frame) []string {
 	return events
 }
 
-// randomScript leans, taps, throws crates, and sends notes, some of which fill several packets.
+// randomScript leans, taps, throws crates, shoots, and sends notes, some of which fill several packets.
 func randomScript(seed uint64) func(int, int64) state.Input {
 	return func(peer int, tick int64) (in state.Input) {
 		r := rand.New(rand.NewPCG(seed+uint64(peer)<<32, uint64(tick)*0x9e3779b97f4a7c15))
@@ -188,6 +190,10 @@ func randomScript(seed uint64) func(int, int64) state.Input {
 			send("teleport", `{"object": "z%d", "position": [%d, 0, 2]}`, r.IntN(6), r.IntN(12))
 		case 1:
 			send([]string{"enable", "disable"}[r.IntN(2)], `{"object": "a%d"}`, 4+r.IntN(2))
+		case 6, 7:
+			send("spawn", `{"prefab": "bullets", "position": [%d, -3, 1], "velocity": [0, 20, 0]}`, 2*r.IntN(6))
+		case 8, 9:
+			send("despawn", `{"object": "bullet@%d"}`, r.IntN(3))
 		case 2, 3, 4, 5:
 			send("rules.note", `{"text": %q}`, strings.Repeat("x", []int{0, 1, 7, 3000, 12000}[r.IntN(5)]))
 		}

@@ -17,7 +17,7 @@ type pacer struct {
 	sinceWait       int       // frames
 }
 
-// observe takes in one frame's news, at the local tick.
+// observe takes in one frame's news. tick is the one that this frame steps to, as in the packets.
 func (p *pacer) observe(arrivals []arrival, tick int64) {
 	for i, a := range arrivals {
 		if a.silent == 0 { // an old packet would pass for a lead

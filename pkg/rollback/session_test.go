@@ -67,7 +67,7 @@ func TestInputDelayThatCoversTheLinkNeedsNoRollback(t *testing.T) {
 		script := m.script
 		m.script = func(peer int, tick int64) state.Input { return state.Input{Samples: script(peer, tick).Samples} }
 		m.play()
-		if stats := m.peers[1].Stats(); stats.Rollbacks > 0 != expectsAny || stats.Waits > 0 || math.Abs(stats.RoundTrip-8) > 1.1 {
+		if stats := m.peers[1].Stats(); stats.Rollbacks > 0 != expectsAny || stats.Waits > 0 || math.Abs(stats.RoundTrip-8)+math.Abs(stats.Lead) > 0.1 {
 			t.Errorf("a delay of %d on a link of 4 frames: %+v", delay, stats)
 		}
 	}
