@@ -4,4 +4,4 @@ package outfile
 
 import "os"
 
-func startWriting(*os.File) {}
+func startWriteback(*os.File) {}
