@@ -20,6 +20,9 @@ type contactSet struct {
 	revision uint64
 	// restingRevision counts the times that resting has changed other than by growing.
 	restingRevision uint64
+
+	// beforeDrop has a function for each stage that must hear when [model.dropContacts] drops those of some objects.
+	beforeDrop []func(t *runtime.Tick, objects []scene.Row)
 }
 
 func newContactSet(l *runtime.Loader) *contactSet {

@@ -34,7 +34,7 @@ func newContactEvents(l *runtime.Loader, bodies *bodySet, contacts *contactSet, 
 		end:    runtime.NewEvent[api.Parted](l, api.ContactEnd),
 	}
 	e.job = e.describeJob
-	l.BeforeSpawn(func(t *runtime.Tick, objects []scene.Row) { e.forget(t, contacts, objects) })
+	contacts.beforeDrop = append(contacts.beforeDrop, func(t *runtime.Tick, objects []scene.Row) { e.forget(t, contacts.awake.Read(), objects) })
 	return e
 }
 

@@ -44,7 +44,7 @@ func newSensorTracker(l *runtime.Loader, bodies *bodySet, contacts *contactSet, 
 	s.begin = runtime.NewEvent[api.Overlap](l, api.SensorBegin)
 	s.end = runtime.NewEvent[api.Overlap](l, api.SensorEnd)
 	s.job = s.testJob
-	l.BeforeSpawn(s.forget)
+	contacts.beforeDrop = append(contacts.beforeDrop, s.forget)
 	return s
 }
 

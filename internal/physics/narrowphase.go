@@ -74,6 +74,7 @@ func newNarrowPhase(bodies *bodySet, contacts *contactSet, s *solver.Solver, tes
 func newSweptNarrowPhase(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, s *solver.Solver, testers *testerPool) *narrowPhase {
 	n := newNarrowPhase(bodies, contacts, s, testers)
 	n.test, n.cache = n.collideSwept, newNarrowCache(l, bodies)
+	contacts.beforeDrop = append(contacts.beforeDrop, n.cache.forget)
 	n.flags, n.joints = true, joints
 	return n
 }

@@ -35,7 +35,6 @@ type cacheBatch struct {
 func newNarrowCache(l *runtime.Loader, bodies *bodySet) *narrowCache {
 	c := &narrowCache{manifolds: runtime.NewTable[cachedManifold](l, "manifolds", hidden(), runtime.SolverMemory())}
 	c.writeJob = c.writeBatch
-	l.BeforeSpawn(c.forget)
 	for i := range bodies.colliders {
 		if bodies.colliders[i].kind == collide.KindMesh {
 			c.triangles = make([][]collide.TriangleCache, len(bodies.colliders))

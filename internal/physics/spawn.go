@@ -16,7 +16,7 @@ import (
 // physics keeps about the copy's objects in tables. A capture may be taken before the next step,
 // so they leave all derived memory as a restore would rebuild it.
 
-// isAmong reports whether a row is one of a copy's objects, which are sorted.
+// isAmong reports whether a row is one of some objects, which are sorted.
 func isAmong(objects []scene.Row, row scene.Row) bool {
 	if row < objects[0] || row > objects[len(objects)-1] {
 		return false
@@ -48,40 +48,67 @@ func deleteRows[T any](t *runtime.Tick, table runtime.Table[T], matches func(*T)
 	table.Resize(t, kept)
 }
 
-// forget makes a copy's bodies and parts absent, wakes what sleeps on them, and drops their contacts.
-// It must run after [contactEvents.forget], which reads those.
+// forget makes a copy's bodies and parts absent, and gives its joints their authored state.
 func (m *model) forget(t *runtime.Tick, objects []scene.Row) {
+	m.joints.set.Forget(t, objects, func(i int) { m.sleepers.wake(t, &m.bodies.all[i]) })
+	for _, row := range objects {
+		m.makeAbsent(t, row)
+	}
+	m.dropContacts(t, objects)
+}
+
+// reenter treats a body or a part that was disabled and enabled again since the last step as one that
+// has left and comes back. It keeps its velocities, and loses its contacts, warm starts and sleep.
+func (m *model) reenter(t *runtime.Tick, row scene.Row) {
 	bodies := m.bodies
-	m.joints.set.Forget(t, objects, func(i int) { m.sleepers.wake(t, &bodies.all[i]) })
-	for _, table := range [...]runtime.Table[contact]{m.contacts.awake, m.contacts.resting} {
-		contacts := table.Read()
-		for i := range contacts {
-			if c := &contacts[i]; c.pair().involves(objects) {
+	if bodies.bodyAt[row] == none || bodies.presence.All()[row] == absent {
+		return
+	}
+	objects := []scene.Row{row}
+	if b := bodies.of(row); b.row == row {
+		for _, i := range b.colliders {
+			objects = append(objects, bodies.colliders[i].row)
+		}
+		slices.Sort(objects)
+	}
+	m.joints.set.ClearWarmStarts(t, objects, func(i int) { m.sleepers.wake(t, &bodies.all[i]) })
+	m.makeAbsent(t, row)
+	m.dropContacts(t, objects)
+}
+
+// makeAbsent takes a body or a part out of the simulation at once.
+func (m *model) makeAbsent(t *runtime.Tick, row scene.Row) {
+	bodies := m.bodies
+	if bodies.bodyAt[row] == none || bodies.presence.All()[row] == absent {
+		return
+	}
+	m.wakeDynamic(t, row)
+	*bodies.presence.At(t, row) = absent
+	b := bodies.of(row)
+	bodies.readPresence(b)
+	m.active.stale = true
+	if b.row == row {
+		m.trees.placeAtRest(b, &bodies.settled.All()[row])
+	} else if i := bodies.colliderAt[row]; i != none {
+		bodies.sweepAABB(&bodies.colliders[i], b)
+		m.trees.update(i)
+	}
+}
+
+// dropContacts ends the contacts and overlaps of some objects, and wakes the bodies that had them.
+func (m *model) dropContacts(t *runtime.Tick, objects []scene.Row) {
+	for _, table := range [...][]contact{m.contacts.awake.Read(), m.contacts.resting.Read()} {
+		for i := range table {
+			if c := &table[i]; c.pair().involves(objects) {
 				m.wakeDynamic(t, c.A)
 				m.wakeDynamic(t, c.B)
 			}
 		}
 	}
-	for _, row := range objects {
-		if bodies.bodyAt[row] == none || bodies.presence.All()[row] == absent {
-			continue
-		}
-		m.wakeDynamic(t, row)
-		*bodies.presence.At(t, row) = absent
-		b := bodies.of(row)
-		bodies.readPresence(b)
-		for _, i := range b.colliders {
-			if c := &bodies.colliders[i]; !c.present {
-				bodies.sweepAABB(c, b)
-				m.trees.update(i)
-			}
-		}
-		if b.row == row {
-			m.trees.placeAtRest(b, &bodies.settled.All()[row])
-		}
-		m.active.stale = true
+	m.sleepers.commitWakes(t) // all their contacts are now among the awake ones
+	for _, forget := range m.contacts.beforeDrop {
+		forget(t, objects)
 	}
-	m.sleepers.commitWakes(t) // no resting contact has the copy in it now
 	deleteRows(t, m.contacts.awake, func(c *contact) bool { return c.pair().involves(objects) })
 	deleteRows(t, m.contacts.rolling, func(r *rollingImpulse) bool { return rowPair{r.A, r.B}.involves(objects) })
 	m.contacts.revision++
@@ -93,18 +120,16 @@ func (m *model) wakeDynamic(t *runtime.Tick, object scene.Row) {
 	}
 }
 
-// forget ends the contacts that a copy's last life still has.
-func (e *contactEvents) forget(t *runtime.Tick, contacts *contactSet, objects []scene.Row) {
-	for _, table := range [...][]contact{contacts.awake.Read(), contacts.resting.Read()} {
-		for i := range table {
-			if c := &table[i]; c.Touching && c.Part == 0 && c.pair().involves(objects) {
-				e.end.Emit(t, min(c.A, c.B), max(c.A, c.B), api.Parted{})
-			}
+// forget emits the end of each contact that is about to be dropped.
+func (e *contactEvents) forget(t *runtime.Tick, contacts []contact, objects []scene.Row) {
+	for i := range contacts {
+		if c := &contacts[i]; c.Touching && c.Part == 0 && c.pair().involves(objects) {
+			e.end.Emit(t, min(c.A, c.B), max(c.A, c.B), api.Parted{})
 		}
 	}
 }
 
-// forget ends the overlaps that a copy's last life still has.
+// forget ends the overlaps of some objects.
 func (s *sensorTracker) forget(t *runtime.Tick, objects []scene.Row) {
 	for _, p := range s.contacts.overlaps.Read() {
 		if p.involves(objects) {

@@ -137,6 +137,7 @@ func version2() version {
 		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)
 	}
 	v.changes = func(l *runtime.Loader, m *model) changeStage {
+		l.OnEnable(m.reenter)
 		return newLimbCarrier(l, newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers), m.joints)
 	}
 	v.contactEvents = func(l *runtime.Loader, m *model) contactEventStage {
@@ -170,6 +171,6 @@ func (v version) newWorld(l *runtime.Loader, m *model) *world {
 	v.queries(l, m)
 	v.controls(l, m)
 	v.commands(l, m)
-	l.BeforeSpawn(m.forget) // after the stages' own
+	l.BeforeSpawn(m.forget)
 	return w
 }

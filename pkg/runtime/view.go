@@ -140,9 +140,24 @@ func (t *Tick) Disable(row scene.Row) { t.setEnabled(row, false) }
 
 func (t *Tick) setEnabled(row scene.Row, on bool) {
 	t.mustBeWritable(t.w.core.enabledField)
-	*redirectedAt[bool](t.w.core.enabledField, row) = on
+	enabled := redirectedAt[bool](t.w.core.enabledField, row)
+	wasOn := *enabled
+	*enabled = on
 	t.w.observed.toggledEnabled = true
 	t.w.refreshAlive(int(row), int(row)+1)
+	if on && !wasOn {
+		for _, hook := range t.w.enableHooks {
+			hook(row)
+		}
+	}
+}
+
+// OnEnable registers fn to run whenever a [Tick] or a command has switched on an object that was off.
+// It is how a system learns of one that was disabled and enabled again between two of its steps.
+// The rules of [Loader.OnTeleport] apply.
+func (l *Loader) OnEnable(fn func(t *Tick, row scene.Row)) {
+	l.beginDeclaration()
+	l.w.enableHooks = append(l.w.enableHooks, func(row scene.Row) { fn(&l.tick, row) })
 }
 
 // Teleport sets an object's pose, and needs no claim. If the object has a parent, the pose is

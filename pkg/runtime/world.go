@@ -43,6 +43,7 @@ type World struct {
 	lasts         int64
 	tagCount      int
 
+	enableHooks         []func(scene.Row)
 	teleportHooks       []func(scene.Row)
 	beforeTeleportHooks []func(scene.Row, geom.Pose)
 

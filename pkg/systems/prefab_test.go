@@ -98,6 +98,7 @@ func tankSystem() runtime.System {
 	type order struct {
 		Object   scene.Row `lsd:"object"`
 		Position geom.Vec3 `lsd:"position"`
+		Blink    bool      `lsd:"blink"` // only switch it off and on
 	}
 	port := scene.Table[tank]("tanks")
 	return runtime.System{Name: "tanks", Version: 1, Ports: []scene.Port{port}, Load: func(l *runtime.Loader) error {
@@ -117,6 +118,11 @@ func tankSystem() runtime.System {
 		})
 		l.On(runtime.After, func(t *runtime.Tick) error {
 			for _, o := range orders {
+				if o.Blink {
+					t.Disable(o.Object)
+					t.Enable(o.Object)
+					continue
+				}
 				t.Despawn(o.Object)
 				t.Spawn(t.Bundle().MemberOf(o.Object).ID, runtime.Placement{Position: &o.Position})
 			}
@@ -166,6 +172,8 @@ func meddle(w *testscene.World, r *rand.Rand, tick int64) {
 		{"teleport", `{"object": "deck@0", "position": [-4, 0.1, 0.1]}`},
 		{"teleport", `{"object": "torso@0", "position": [0, 2, 1]}`},
 		{"disable", `{"object": "shin_l@0"}`},
+		{"disable", `{"object": "head@0"}`}, {"disable", `{"object": "hat@0"}`}, {"disable", `{"object": "deck@0"}`}, {"disable", `{"object": "post@0"}`},
+		{"enable", `{"object": "head@0"}`}, {"enable", `{"object": "hat@0"}`}, {"enable", `{"object": "deck@0"}`}, {"enable", `{"object": "post@0"}`},
 	} {
 		if r.IntN(3) == 0 {
 			w.Send(tick, c[0], c[1])
@@ -228,7 +236,7 @@ func TestSpawnsSurviveARestoreAtAnyTick(t *testing.T) {
 			case 2:
 				meddle(w, r, tick)
 			default:
-				w.Send(tick, "tanks.spawn", fmt.Sprintf(`{"object": %q, "position": [%v, 0, 1.5]}`, oid, 8*r.Float64()-4))
+				w.Send(tick, "tanks.spawn", fmt.Sprintf(`{"object": %q, "position": [%v, 0, 1.5], "blink": %v}`, oid, 8*r.Float64()-4, r.IntN(3) == 0))
 			}
 		}
 		w.Send(ticks-4, "reset", "")
@@ -296,6 +304,23 @@ members:
 		w.Send(5, "spawn", spawnOf("bullets", `"position": [-0.6, 0.3, 0], "velocity": [25, 0, 0]`))
 		if got := eventsUpTo(w, 10, name); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestBulletFromAPoolHitsAgain(t *testing.T) {
+	for version, want := range map[int][]string{1: {"1 bullet"}, 2: {"1 bullet", "2 bullet"}} {
+		s := testscene.Build(t, systems.Builtin(), fmt.Sprintf(`
+members:
+  - {objects: &o [{oid: wall, body: static}, {oid: bullet, mesh: sphere, scale: 0.1, position: [-0.6, 0, 0], velocity: [25, 0, 0], body: dynamic, gravity_scale: 0}]}
+  - {version: %d, bodies: *o}`, version))
+		w := s.Load(t, 1)
+		w.Send(1, "disable", objectNamed("bullet"))
+		w.Send(1, "teleport", `{"object": "bullet", "position": [-0.6, 0.3, 0]}`)
+		w.Send(1, "enable", objectNamed("bullet"))
+		w.Send(1, "physics.velocity", `{"object": "bullet", "velocity": [25, 0, 0]}`)
+		if got := eventsUpTo(w, 10, "contact_begin"); !slices.Equal(got, want) {
+			t.Errorf("version %d: got %q, want %q", version, got, want)
 		}
 	}
 }

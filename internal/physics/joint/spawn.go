@@ -10,8 +10,29 @@ import (
 
 // Forget gives the joints at a copy's objects the state that they were authored with. It wakes the dynamic bodies that they held.
 func (s *Set) Forget(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+	s.ClearWarmStarts(t, objects, wake)
+	s.eachAt(objects, func(j *joint) { s.reset(t, j) })
+}
+
+// ClearWarmStarts makes the joints at some objects start the next step with no impulses. It wakes the dynamic bodies that they held.
+func (s *Set) ClearWarmStarts(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+	s.eachAt(objects, func(j *joint) {
+		for _, e := range j.ends() {
+			if e.dynamic && s.states.Read()[j.index].On == 1 {
+				wake(e.body)
+			}
+		}
+		clear(s.states.Write(t, j.index, j.index+1))
+		j.group.release(t, j)
+		j.group.upToDate = false
+		s.revision++
+	})
+}
+
+// eachAt calls visit for each joint that names one of some objects as an end.
+func (s *Set) eachAt(objects []scene.Row, visit func(*joint)) {
 	if s.states.Len() == 0 {
-		return // there are no joints, or this is Start and they have yet to get that state
+		return // there are no joints, or this is Start and they have yet to get their state
 	}
 	for _, object := range objects {
 		body, found := s.bodies.Index(object)
@@ -19,35 +40,20 @@ func (s *Set) Forget(t *runtime.Tick, objects []scene.Row, wake func(body int)) 
 			continue
 		}
 		for _, j := range s.jointsAt(body) {
-			if j.A != object && (!j.B.Set || j.B.Value != object) {
-				continue
+			if j.A == object || j.B.Set && j.B.Value == object {
+				visit(j)
 			}
-			for _, e := range j.ends() {
-				if e.dynamic && s.states.Read()[j.index].On == 1 {
-					wake(e.body)
-				}
-			}
-			s.reset(t, j)
 		}
 	}
 }
 
+// reset gives a joint its authored position, switch and gains.
 func (s *Set) reset(t *runtime.Tick, j *joint) {
-	lo, hi := j.index, j.index+1
-	s.readings.Write(t, lo, hi)[0] = Reading{Position: j.initialPosition}
-	clear(s.states.Write(t, lo, hi))
-	if j.group.mayBeIterative() {
-		clear(s.impulses.Write(t, lo, hi))
-	}
-	j.group.upToDate = false
-	s.revision++
+	s.readings.Write(t, j.index, j.index+1)[0] = Reading{Position: j.initialPosition}
 	if s.extras == nil {
 		return
 	}
-	clear(s.extras.readings.Write(t, lo, hi))
-	if j.needsExtraMemory() {
-		clear(s.extras.memory.Write(t, lo, hi))
-	}
+	clear(s.extras.readings.Write(t, j.index, j.index+1))
 	s.setEnabled(t, j, j.Enabled)
 	table := s.gains.table
 	if at, isSet := findGains(table.Read(), int64(j.index)); isSet {
