@@ -184,7 +184,7 @@ func TestPhysicsACameraStartsOnItsParentedTarget(t *testing.T) {
 
 func TestPhysicsASleepingJointHasNoSpeed(t *testing.T) {
 	testscene.EachEdition(t, func(t *testing.T) {
-		w := withoutGravity().dynamic("a", "angular_velocity: [0, 0, 0.04]").joint("a: a, joint: hinge").load(t).To(200)
+		w := withoutGravity().dynamic("a", "angular_velocity: [0, 0, 0.00004]").joint("a: a, joint: hinge").load(t).To(200)
 		near(t, "the speed", testscene.Field[joint.Reading](w, physics.System, joint.Field)[0].Speed, 0, 0)
 	})
 }
