@@ -69,7 +69,7 @@ func TestNoVerbLetsATraceStartAProcess(t *testing.T) {
 		t.Errorf("the older build was not needed:\n%s", output)
 	}
 	lines := []string{
-		"build T -o built", "describe T --at 2", "diff T linked.lsdt", "export T -o poses.csv", "export T -o exported/", "run exported",
+		"build T -o built", "calibrate T --fit sim.gain=0..1", "describe T --at 2", "diff T linked.lsdt", "export T -o poses.csv", "export T -o exported/", "run exported",
 		"gate T --against lsd", "gate --add T --scene plain.yaml", "import T -o imported.lsdt", "record -o new.lsdt --scene T",
 		"recover T -o saved.lsdt", "render T --size 8x8 -o picture.png", "replay T --against lsd", "replay T --seek 2", "run T",
 		"run plain.yaml --inputs T", "selftest T", "serve T", "shrink T -o small.lsdt", "view T",
