@@ -19,7 +19,7 @@
 //	events_*        emits the contact and sensor events
 //	sleep*          puts islands to sleep, and wakes them
 //	spawn           clears what a prefab's copy has left from its last life
-//	query_*         answers ray casts, and questions about what touches
+//	query_*         answers ray casts, shape casts, and questions about what overlaps or touches
 //	control_*       lets other systems apply impulses, set velocities and steer
 //
 // The contact solver is package solver, and the geometry is package collide.

@@ -17,6 +17,7 @@ type rayCaster struct {
 	bodies  *bodySet
 	watcher runtime.Watcher
 	tree    *broadphase.Tree
+	poseOf  func(*runtime.View, scene.Row) geom.Pose // of a body
 }
 
 type rayPayload struct {
@@ -27,15 +28,20 @@ type rayPayload struct {
 	Ignore      scene.Opt[scene.Row] `lsd:"ignore"`
 }
 
-// offerRays offers the capability and the command physics.ray.
-func offerRays(l *runtime.Loader, bodies *bodySet) {
-	r := &rayCaster{bodies: bodies}
+func newRayCaster(l *runtime.Loader, bodies *bodySet, poseOf func(*runtime.View, scene.Row) geom.Pose) *rayCaster {
+	r := &rayCaster{bodies: bodies, poseOf: poseOf}
 	runtime.Watch(l, &r.watcher, runtime.Position())
 	runtime.Watch(l, &r.watcher, runtime.Rotation())
 	runtime.Watch(l, &r.watcher, runtime.Property[geom.Pose]{Owner: api.System, Name: "settled"}) // for a part that moves on its body
 	if bodies.free != nil {
 		runtime.Watch(l, &r.watcher, runtime.FreeCopy())
 	}
+	return r
+}
+
+// offerRays offers the capability and the command physics.ray.
+func offerRays(l *runtime.Loader, bodies *bodySet) *rayCaster {
+	r := newRayCaster(l, bodies, poseOf)
 	runtime.Offer[api.Ray](l, "ray", r)
 	answer := runtime.NewEvent[api.RayHit](l, api.RayEvent)
 	runtime.Command(l, "ray", func(_ *runtime.View, p rayPayload) (runtime.Commit, error) {
@@ -55,6 +61,7 @@ func offerRays(l *runtime.Loader, bodies *bodySet) {
 			return nil
 		}, nil
 	})
+	return r
 }
 
 // Cast returns the nearest hit. Of two colliders that are equally near, the lesser row wins.
@@ -72,10 +79,10 @@ func (r *rayCaster) Cast(t *runtime.Tick, q api.RayQuery) (api.Hit, bool) {
 		if c.body == ignored || c.layer&q.Mask == 0 || !bodies.isPresentNow(t.View, c.row) || !bodies.isPresentNow(t.View, root) {
 			return limit
 		}
-		pose := poseOf(t.View, root)
+		pose := r.poseOf(t.View, root)
 		pose = c.poseOn(&pose)
 		hit, ok := c.shape.Ray(&pose, q.Origin, direction, q.MaxDistance)
-		if ok && (best.Object == scene.NoRow || hit.Distance < limit || hit.Distance == limit && c.row < best.Object) {
+		if ok && isNearer(hit.Distance, c.row, &best) {
 			limit = hit.Distance
 			best.Object = c.row
 			best.RayHit = api.RayHit{Point: q.Origin.AddScaled(direction, limit), Normal: hit.Normal.Add(geom.Vec3{}), Distance: limit}
@@ -100,9 +107,9 @@ func (r *rayCaster) updateTree(t *runtime.Tick) {
 	for lo, hi := range r.watcher.Written(t) {
 		for row := lo; row < hi; row++ {
 			if i := bodies.bodyAt[row]; i != none && bodies.all[i].row == row {
-				r.updateAABBs(poseOf(t.View, row), bodies.all[i].colliders...)
+				r.updateAABBs(r.poseOf(t.View, row), bodies.all[i].colliders...)
 			} else if part := bodies.colliderAt[row]; part != none {
-				r.updateAABBs(poseOf(t.View, bodies.all[i].row), part)
+				r.updateAABBs(r.poseOf(t.View, bodies.all[i].row), part)
 			}
 		}
 	}

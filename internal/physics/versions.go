@@ -132,6 +132,10 @@ func version2() version {
 	v.integrator = func(_ *runtime.Loader, m *model) integrateStage {
 		return newIntegrator(m.bodies, m.active, m.joints, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserveMomentum{m.bodies, m.joints})
 	}
+	v.queries = func(l *runtime.Loader, m *model) {
+		offerTouches(l, m.bodies, m.contacts, m.joints)
+		offerShapeQueries(l, offerRays(l, m.bodies))
+	}
 	v.controls = offerControls(true)
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {
 		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)

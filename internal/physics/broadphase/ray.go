@@ -9,7 +9,15 @@ const rayMargin = 1e-4
 // CastRay calls hit for each item whose AABB the ray enters within a distance,
 // in no fixed order. hit returns the ray's new maximum distance. The direction has unit length.
 func (t *Tree) CastRay(origin, direction geom.Vec3, distance float64, hit func(item int32) float64) {
-	r := ray{[3]float64{origin.X, origin.Y, origin.Z}, [3]float64{direction.X, direction.Y, direction.Z}, distance}
+	t.CastBox(origin, geom.Vec3{}, direction, distance, hit)
+}
+
+// CastBox is [Tree.CastRay] for an AABB with half extents, whose centre moves along the ray.
+func (t *Tree) CastBox(origin, half, direction geom.Vec3, distance float64, hit func(item int32) float64) {
+	r := ray{
+		origin: [3]float64{origin.X, origin.Y, origin.Z}, direction: [3]float64{direction.X, direction.Y, direction.Z},
+		margin: [3]float64{half.X + rayMargin, half.Y + rayMargin, half.Z + rayMargin}, distance: distance,
+	}
 	if len(t.levels) > 0 {
 		t.descend(&r, len(t.levels)-1, 0, hit)
 	}
@@ -17,6 +25,7 @@ func (t *Tree) CastRay(origin, direction geom.Vec3, distance float64, hit func(i
 
 type ray struct {
 	origin, direction [3]float64
+	margin            [3]float64 // by which it inflates an AABB
 	distance          float64
 }
 
@@ -37,7 +46,7 @@ func (t *Tree) descend(r *ray, height, i int, hit func(item int32) float64) {
 func (r *ray) enters(b *AABB) bool {
 	in, out := 0.0, r.distance
 	for axis, d := range r.direction {
-		lo, hi := float64(b.Min[axis])-r.origin[axis]-rayMargin, float64(b.Max[axis])-r.origin[axis]+rayMargin
+		lo, hi := float64(b.Min[axis])-r.origin[axis]-r.margin[axis], float64(b.Max[axis])-r.origin[axis]+r.margin[axis]
 		switch {
 		case d > 0:
 			in, out = max(in, lo/d), min(out, hi/d)
