@@ -19,7 +19,8 @@ type bodySet struct {
 
 	all        []body
 	colliders  []collider
-	kinematics []int32 // the kinematic bodies
+	kinematics []int32   // the kinematic bodies
+	grip       []float64 // for each body that is walking, the friction of its contacts
 
 	// These three are indexed by an object's row. A part's body is the one that it belongs to.
 	bodyAt, colliderAt []int32

@@ -79,6 +79,7 @@ type collider struct {
 	body    int32
 	row     scene.Row
 	present bool
+	walking bool // in this tick its friction is its body's grip; see [walkControl]
 
 	// These are set as the tick begins. Only [sweepAlongOwnPath] sets tracked, path and spinMargin.
 	tracked       bool            // it turns so fast that its contacts are found again in each substep

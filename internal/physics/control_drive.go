@@ -19,8 +19,10 @@ type driveControl struct {
 }
 
 // offerDrive offers the capability physics.drive.
-func offerDrive(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, sleepers *sleeperSet, followsArcs bool) {
-	runtime.Offer[api.Drive](l, "drive", &driveControl{bodies: bodies, contacts: contacts, joints: joints, sleepers: sleepers, followsArcs: followsArcs})
+func offerDrive(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, sleepers *sleeperSet, followsArcs bool) *driveControl {
+	d := &driveControl{bodies: bodies, contacts: contacts, joints: joints, sleepers: sleepers, followsArcs: followsArcs}
+	runtime.Offer[api.Drive](l, "drive", d)
+	return d
 }
 
 func (d *driveControl) Dynamic(object scene.Row) bool { return d.bodies.isDynamic(object) }

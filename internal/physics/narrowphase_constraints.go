@@ -23,6 +23,9 @@ func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collide
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	origin := a.pose.Position.Sub(bodyA.centre)
 	friction, restitution := mixMaterials(a.colliderProps, b.colliderProps)
+	if a.walking || b.walking {
+		friction = n.bodies.gripBetween(a, b)
+	}
 	var matched uint // has a bit for each old contact that a manifold has been warm started from
 	for part := range manifolds {
 		found, at := &manifolds[part], first+int32(part)

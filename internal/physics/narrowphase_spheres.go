@@ -34,6 +34,9 @@ func (n *narrowPhase) writeBalls(at int32, a, b *collider, old []contact) int32 
 	}
 	overlap := -fastMin(distance-touching, 0)
 	friction, restitution := mixMaterials(a.colliderProps, b.colliderProps)
+	if a.walking || b.walking {
+		friction = n.bodies.gripBetween(a, b)
+	}
 
 	// The records are set field by field: to copy a struct that was just written stalls the processor.
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]

@@ -92,17 +92,16 @@ func version1() version {
 			offerTouches(l, m.bodies, m.contacts, m.joints)
 			offerRays(l, m.bodies)
 		},
-		controls: offerControls(false),
+		controls: func(l *runtime.Loader, m *model) { offerControls(l, m, false) },
 	}
 }
 
 // offerControls offers what moves bodies. followsArcs is for [driveControl].
-func offerControls(followsArcs bool) func(*runtime.Loader, *model) {
-	return func(l *runtime.Loader, m *model) {
-		offerDrive(l, m.bodies, m.contacts, m.joints, m.sleepers, followsArcs)
-		offerImpulses(l, m.bodies, m.sleepers)
-		offerVelocities(l, m.bodies, m.sleepers)
-	}
+func offerControls(l *runtime.Loader, m *model, followsArcs bool) *driveControl {
+	drive := offerDrive(l, m.bodies, m.contacts, m.joints, m.sleepers, followsArcs)
+	offerImpulses(l, m.bodies, m.sleepers)
+	offerVelocities(l, m.bodies, m.sleepers)
+	return drive
 }
 
 // version2 is version 1 with some stages replaced.
@@ -136,7 +135,7 @@ func version2() version {
 		offerTouches(l, m.bodies, m.contacts, m.joints)
 		offerShapeQueries(l, offerRays(l, m.bodies))
 	}
-	v.controls = offerControls(true)
+	v.controls = func(l *runtime.Loader, m *model) { offerWalk(l, offerControls(l, m, true)) }
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {
 		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)
 	}

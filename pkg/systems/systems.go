@@ -25,7 +25,7 @@ func Builtin() runtime.Registry {
 	return runtime.Registry{}.
 		WithBuiltin(1, timeline.System(), physics.System(), scenegraph.System(), actors.System(), cameras.System()).
 		WithBuiltin(1, animation.System(), motion.System(), kernels.System(), lighting.System(), checks.System(), ui.System()).
-		WithBuiltin(2, physics.SystemV2(), new(program.Host).System()).
+		WithBuiltin(2, physics.SystemV2(), actors.SystemV2(), new(program.Host).System()).
 		WithBuiltin(calibration.Edition, calibration.System()).
 		Reserve("timeline", "lighting", "ui")
 }

@@ -3,6 +3,8 @@ package joint
 import (
 	"cmp"
 	"slices"
+
+	"github.com/lsd/lsd/pkg/runtime"
 )
 
 // collisionFilter is a joint that disables collision between its pair of bodies.
@@ -52,4 +54,20 @@ func (s *Set) Jointed(a, b int) bool {
 		}
 	}
 	return false
+}
+
+// AppendJointed appends the bodies that an active joint keeps a body from colliding with. It reads
+// only the fields, so it may be called between steps.
+func (s *Set) AppendJointed(v *runtime.View, list []int, body int) []int {
+	for _, j := range s.jointsAt(body) {
+		if !j.Collide && s.isActive(v, j) {
+			list = append(list, j.a.body+j.b.body-body)
+		}
+	}
+	return list
+}
+
+// IsHeld reports whether a body has an active joint. It too may be called between steps.
+func (s *Set) IsHeld(v *runtime.View, body int) bool {
+	return slices.ContainsFunc(s.jointsAt(body), func(j *joint) bool { return s.isActive(v, j) })
 }
