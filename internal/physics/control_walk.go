@@ -2,8 +2,10 @@ package physics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lsd/lsd/internal/physics/character"
+	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/pkg/geom"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -162,11 +164,16 @@ func (w *walkControl) findGround(t *runtime.Tick, b *body, gait character.Gait, 
 	return ground, m.velocity.Add(m.spin.Cross(foot.Sub(owner.centreAt(&pose)))).Add(belt.AddScaled(ground.Normal, -belt.Dot(ground.Normal)))
 }
 
-// raise moves an awake body up at once.
+// raise moves the awake body in focus up at once, with the lighter bodies that it carries.
 func (w *walkControl) raise(t *runtime.Tick, b *body, height float64) {
-	if height != 0 {
-		position := w.bodies.position.At(t, b.row)
-		*position = position.AddScaled(w.bodies.up, height)
+	for k, i := range w.around.joined {
+		if height == 0 || i == joint.World || slices.Index(w.around.joined, i) < k {
+			continue
+		}
+		if moved := &w.bodies.all[i]; moved == b || w.bodies.isAwake(moved) && moved.inverseMass > b.inverseMass {
+			position := w.bodies.position.At(t, moved.row)
+			*position = position.AddScaled(w.bodies.up, height)
+		}
 	}
 }
 

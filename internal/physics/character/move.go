@@ -10,6 +10,8 @@ const (
 	slides = 6
 	// clearance is the gap that a character keeps to a wall, in metres. It keeps it from catching on seams.
 	clearance = 0.001
+	// lookAhead is how far beyond its move a character looks for a wall to keep that gap to, in metres.
+	lookAhead = 0.05
 	// stepTolerance lets a character climb a step of exactly its step height, in metres.
 	stepTolerance = 0.002
 )
@@ -26,7 +28,7 @@ func (c *Controller) Move(ground *Ground, move geom.Vec3) (allowed geom.Vec3, li
 		if length < 1e-9 {
 			break
 		}
-		hit, found := c.World.Cast(offset, direction, length+Slack, true)
+		hit, found := c.World.Cast(offset, direction, length+lookAhead, true)
 		closing := -hit.Normal.Dot(direction)
 		gap := float64(hit.Distance*closing) - clearance - float64(skin*max(hit.Normal.Dot(c.Up), 0))
 		if !found || gap >= length*closing {
@@ -50,7 +52,8 @@ func (c *Controller) Move(ground *Ground, move geom.Vec3) (allowed geom.Vec3, li
 		}
 		// A move at right angles to wall follows the line where the wall meets the plane.
 		wall := c.Horizontal(hit.Normal.AddScaled(plane, -hit.Normal.Dot(c.Up)/plane.Dot(c.Up))).Unit()
-		offset, move = offset.AddScaled(wall, max(-gap, 0)), move.AddScaled(wall, -move.Dot(wall))
+		backOff := min(max(-gap, 0)/max(hit.Normal.Dot(wall), clearance), Slack)
+		offset, move = offset.AddScaled(wall, backOff), move.AddScaled(wall, -move.Dot(wall))
 		if move.Dot(lastWall) < -1e-9 { // it is in a corner
 			break
 		}

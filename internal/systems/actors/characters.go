@@ -9,6 +9,10 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
+func (r *Row) gait() character.Gait {
+	return character.Gait{StepHeight: r.StepHeight, MinCosine: geom.Cos(r.MaxSlope * (math.Pi / 180))}
+}
+
 // steerCharacters is version 2 of [steer]. Version 1 of physics cannot walk a body, so there it steers as version 1 does.
 func steerCharacters(l *runtime.Loader, drive physics.Drive, bodies *runtime.Set[actor]) {
 	walker, ok := runtime.Capability[character.Walker](l, character.WalkerName)
@@ -18,17 +22,19 @@ func steerCharacters(l *runtime.Loader, drive physics.Drive, bodies *runtime.Set
 	}
 	bodies = withJump(l, bodies)
 	grounded := runtime.PerObject[bool](bodies, "grounded", nil)
+	inPlay := bodies.InPlay()
 	update := func(phase runtime.Phase, next func(t *runtime.Tick, a *actor, gait character.Gait, grounded bool) bool) {
 		l.On(phase, func(t *runtime.Tick) error {
-			rows := bodies.Rows()
-			for i := range rows {
-				a := &rows[i]
-				was, now := grounded.Get(a.Object), false
-				if t.Active(bodies.Member(i)) && t.Alive(a.Object) {
-					now = next(t, a, character.Gait{StepHeight: a.StepHeight, MinCosine: geom.Cos(a.MaxSlope * (math.Pi / 180))}, was)
-				}
-				if now != was {
-					*grounded.At(t, a.Object) = now
+			for s := range inPlay.Spans(t) {
+				for i := range s.Rows {
+					a := &s.Rows[i]
+					was, now := grounded.Get(a.Object), false
+					if t.Active(s.Member) && t.Alive(a.Object) {
+						now = next(t, a, a.gait(), was)
+					}
+					if now != was {
+						*grounded.At(t, a.Object) = now
+					}
 				}
 			}
 			return nil
