@@ -25,12 +25,19 @@ func loadJoints(l *runtime.Loader, port joint.Port, bodies *bodySet) *jointSet {
 	if len(j.set.Groups()) > 0 {
 		j.inverseInertia = make([]inertia.Tensor, len(bodies.all))
 	}
+	j.indexGroups()
+	j.set.OnRegroup(j.indexGroups)
+	return j
+}
+
+func (j *jointSet) indexGroups() {
+	clear(j.jointed)
+	clear(j.groupOf)
 	for _, g := range j.set.Groups() {
 		for _, i := range g.Bodies() {
 			j.jointed[i], j.groupOf[i] = true, g
 		}
 	}
-	return j
 }
 
 // preventsCollision reports whether a joint between two bodies keeps them from colliding.

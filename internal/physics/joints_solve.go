@@ -82,23 +82,32 @@ func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepe
 		bodies: bodies, set: joints.set, held: joints.held, sleepers: sleepers, solver: s, members: members,
 		inverseInertia: joints.inverseInertia, precess: precess, substep: bodies.dt / float64(l.Bundle().Substeps),
 	}
+	j.groupOf = make([]*groupState, len(bodies.all))
+	j.adoptGroups()
+	j.set.OnRegroup(j.adoptGroups)
+	j.iterativeSolver = joint.NewIterativeSolver(j.set, s, j.locate, j.substep, plainOnly(l))
+	j.job = j.runJob
+	j.trackSpawns(l)
+	return j
+}
+
+// adoptGroups makes a state for each of the set's groups, and drops any older ones.
+func (j *jointSolver) adoptGroups() {
+	j.groups = nil
+	clear(j.groupOf)
+	clear(j.held)
 	for _, g := range j.set.Groups() {
 		j.groups = append(j.groups, groupState{joints: g})
 	}
-	j.groupOf = make([]*groupState, len(bodies.all))
 	for k := range j.groups {
 		for _, i := range j.groups[k].joints.Bodies() {
 			j.groupOf[i] = &j.groups[k]
-			if b := &bodies.all[i]; b.kind == dynamic {
+			if b := &j.bodies.all[i]; b.kind == dynamic {
 				j.groups[k].rows = append(j.groups[k].rows, b.row)
 			}
 		}
 		j.listMembers(&j.groups[k])
 	}
-	j.iterativeSolver = joint.NewIterativeSolver(j.set, s, j.locate, j.substep, plainOnly(l))
-	j.job = j.runJob
-	j.trackSpawns(l)
-	return j
 }
 
 // begin wakes all bodies of a group if its joints have work to do, or if one of its bodies is awake or was changed.

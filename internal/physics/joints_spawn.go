@@ -20,6 +20,7 @@ func (j *jointSolver) trackSpawns(l *runtime.Loader) {
 		}
 	}
 	listAll()
+	j.set.OnRegroup(listAll)
 	if j.bodies.free == nil {
 		return
 	}

@@ -20,6 +20,8 @@ const (
 // Mover reads and sets the bodies' Center, Rotation, Velocity and Spin between steps.
 type Mover interface {
 	State(v *runtime.View, body int) Body
+	// Wake wakes a dynamic body.
+	Wake(t *runtime.Tick, body int)
 	// SetState wakes a dynamic body too.
 	SetState(t *runtime.Tick, body int, to Body)
 }
@@ -29,6 +31,10 @@ type commandPayload struct {
 	Position scene.Opt[float64] `lsd:"position"`
 	Speed    scene.Opt[float64] `lsd:"speed"`
 	Enabled  scene.Opt[bool]    `lsd:"enabled"`
+
+	A      scene.Opt[scene.Row] `lsd:"a"`
+	B      scene.Opt[scene.Row] `lsd:"b"`
+	Anchor scene.Opt[geom.Vec3] `lsd:"anchor" unit:"m"`
 }
 
 // placement is a new position or speed of a joint, and the bodies that must move for it.
@@ -51,8 +57,9 @@ func (s *Set) find(name string) (int, error) {
 	return j.index, nil
 }
 
-// OfferCommand declares the command "joint", which sets a joint's position or speed, or switches it on or off.
+// OfferCommand declares the command "joint", which sets a joint's position or speed, gives it new ends, or switches it on or off.
 func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
+	s.declareMovedJoints(l)
 	runtime.Command(l, "joint", func(v *runtime.View, p commandPayload) (runtime.Commit, error) {
 		index, err := s.find(p.Name)
 		if err != nil {
@@ -60,13 +67,20 @@ func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
 		}
 		j := s.joints[index]
 		var placements []placement
+		var ends attachment
+		movesEnds := p.A.Set || p.B.Set || p.Anchor.Set
 		switch {
+		case movesEnds:
+			ends, err = s.planAttachment(v, mover, j, &p)
 		case p.Position.Set || p.Speed.Set:
 			placements, err = s.planPlacements(v, j, p.Position, p.Speed)
 		case !p.Enabled.Set:
-			err = fault.New(fault.Usage, "physics.joint has nothing to set on %q", p.Name).Hintf("give position, speed or enabled")
+			err = fault.New(fault.Usage, "physics.joint has nothing to set on %q", p.Name).Hintf("give position, speed or enabled, or new ends a and b")
 		}
 		return func(t *runtime.Tick) error {
+			if movesEnds {
+				s.attach(t, j, ends, func(body int) { mover.Wake(t, body) })
+			}
 			if p.Enabled.Set {
 				s.setEnabled(t, j, p.Enabled.Value)
 			}

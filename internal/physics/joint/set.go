@@ -51,6 +51,7 @@ type Set struct {
 	byName   map[string]*joint
 	atBody   map[int][]*joint // is filled when a command first needs it
 	gains    gainTable
+	moved    movedJoints
 	bodies   Bodies
 	filters  collisionFilters
 	readings runtime.Table[Reading]

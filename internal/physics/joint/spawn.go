@@ -10,6 +10,7 @@ import (
 
 // Forget gives the joints at a copy's objects the state that they were authored with. It wakes the dynamic bodies that they held.
 func (s *Set) Forget(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+	s.detachFrom(t, objects, wake)
 	s.ClearWarmStarts(t, objects, wake)
 	s.eachAt(objects, func(j *joint) { s.reset(t, j) })
 }
@@ -22,11 +23,15 @@ func (s *Set) ClearWarmStarts(t *runtime.Tick, objects []scene.Row, wake func(bo
 				wake(e.body)
 			}
 		}
-		clear(s.states.Write(t, j.index, j.index+1))
-		j.group.release(t, j)
-		j.group.upToDate = false
-		s.revision++
+		s.clearWarmStart(t, j)
 	})
+}
+
+func (s *Set) clearWarmStart(t *runtime.Tick, j *joint) {
+	clear(s.states.Write(t, j.index, j.index+1))
+	j.group.release(t, j)
+	j.group.upToDate = false
+	s.revision++
 }
 
 // eachAt calls visit for each joint that names one of some objects as an end.
@@ -85,7 +90,7 @@ func (s *Set) declareSpawnPoses(l *runtime.Loader) {
 	authored := map[*joint]geom.Vec3{} // the ground's centre
 	var rows []scene.Row
 	for _, j := range s.joints {
-		if j.b.body == world && l.Bundle().MemberOf(s.bodies.Object(j.a.body)).Copies() != nil {
+		if j.b.body == world && s.isInPrefab(l.Bundle(), j.A) {
 			authored[j] = j.ground.Center
 			rows = append(rows, s.bodies.Object(j.a.body))
 		}

@@ -1,0 +1,258 @@
+package joint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// attachment is how a joint is bound to its bodies. The names of the fields are stored in traces.
+type attachment struct {
+	Joint            int64     // its index
+	A, B             scene.Row // B is scene.NoRow for the world
+	AnchorA, AnchorB geom.Vec3
+	AxesA, AxesB     geom.Quat
+	Ground           geom.Vec3 // the centre of the world's stand-in
+	Position         float64   // when it was made
+}
+
+// movedJoints keeps the joints' ends in line with the field moved_joints, which has a row for each joint that has been given new ends.
+type movedJoints struct {
+	table     runtime.Table[attachment] // sorted
+	applied   []attachment              // the rows that the joints follow now
+	authored  map[int64]attachment      // of the joints that have ever been moved
+	groups    []*Group                  // for each joint, its group as authored; nil until one is moved
+	listeners []func()
+}
+
+// OnRegroup registers a function to call whenever [Set.Groups] has changed.
+func (s *Set) OnRegroup(fn func()) { s.moved.listeners = append(s.moved.listeners, fn) }
+
+func (s *Set) declareMovedJoints(l *runtime.Loader) {
+	s.moved.table = runtime.NewTable[attachment](l, "moved_joints")
+	s.moved.authored = map[int64]attachment{}
+	l.On(runtime.Reconstruct, func(*runtime.Tick) error {
+		s.followMovedJoints()
+		return nil
+	})
+}
+
+func (j *joint) attachment() attachment {
+	return attachment{int64(j.index), j.A, valueOr(j.B, scene.NoRow), j.a.anchor, j.b.anchor, j.a.axes, j.b.axes, j.ground.Center, j.initialPosition}
+}
+
+func (s *Set) authoredAttachment(j *joint) attachment {
+	if authored, found := s.moved.authored[int64(j.index)]; found {
+		return authored
+	}
+	return j.attachment()
+}
+
+// planAttachment checks new ends for a joint, and binds it to them as they now stand.
+func (s *Set) planAttachment(v *runtime.View, mover Mover, j *joint, p *commandPayload) (attachment, error) {
+	errorf := func(format string, args ...any) *fault.Error {
+		return fault.New(fault.Usage, "the joint %q cannot have these ends: "+format, append([]any{p.Name}, args...)...)
+	}
+	authored := s.authoredAttachment(j)
+	switch {
+	case p.Position.Set || p.Speed.Set:
+		return authored, errorf("it is given a position or a speed too").Hintf("send those in a second command")
+	case j.leader != nil || len(j.followers) > 0:
+		return authored, errorf("it is part of a mimic").Hintf("use a joint that neither mimics nor is mimicked")
+	case authored.B == scene.NoRow && s.isInPrefab(v.Bundle(), authored.A):
+		return authored, errorf("it ties a prefab to the world").Hintf("give it a body as b in the scene")
+	case p.Anchor.Value.Len() > maxPosition:
+		return authored, errorf("expected an anchor within %g m of the origin", maxPosition).Hintf("it is in metres")
+	}
+	now := posedNow{s.bodies, v, mover}
+	made := &joint{Row: j.Row, index: j.index}
+	made.A = valueOr(p.A, j.A)
+	if p.B.Set {
+		made.B = p.B
+	}
+
+	// An authored anchor or axis goes with an authored end that stays. For the rest, the defaults hold.
+	onA, keepsA := now.moveSinceAuthored(authored.A), made.A == authored.A
+	onB, keepsB := now.moveSinceAuthored(authored.B), valueOr(made.B, scene.NoRow) == authored.B
+	carrier, keepsAnchor := onB, keepsB
+	if !keepsB && keepsA && j.Kind != distance {
+		carrier, keepsAnchor = onA, true
+	}
+	made.AnchorA = scene.Opt[geom.Vec3]{Value: onA.Apply(j.AnchorA.Value), Set: j.AnchorA.Set && keepsA}
+	made.Anchor = scene.Opt[geom.Vec3]{Value: carrier.Apply(j.Anchor.Value), Set: j.Anchor.Set && keepsAnchor}
+	if keepsAnchor {
+		made.Axis = scene.Opt[geom.Vec3]{Value: carrier.Rotation.Rotate(valueOr(j.Axis, v.Bundle().Up.Vector())), Set: true}
+	}
+	if p.Anchor.Set {
+		made.Anchor = p.Anchor
+	}
+	if problem := made.bind(v.Bundle(), now, errorf); problem != nil {
+		return authored, problem
+	}
+	if !s.hasBothEnds(v, made) {
+		return authored, fault.New(fault.Run, "an end of %q is switched off or outside its window", p.Name).Hintf("enable it first")
+	}
+	return made.attachment(), nil
+}
+
+func (s *Set) isInPrefab(bundle *scene.Bundle, object scene.Row) bool {
+	body, _ := s.bodies.Index(object)
+	return bundle.MemberOf(s.bodies.Object(body)).Copies() != nil
+}
+
+// posedNow is the bodies as if they had been authored where they now are.
+type posedNow struct {
+	Bodies
+
+	view  *runtime.View
+	mover Mover
+}
+
+func (p posedNow) Authored(body int) (geom.Pose, geom.Vec3) {
+	row := p.Object(body)
+	return geom.Pose{Position: p.view.Positions()[row], Rotation: p.view.Rotations()[row]}, p.mover.State(p.view, body).Center
+}
+
+// moveSinceAuthored returns the transform that takes an object's body from its authored pose to its present one.
+func (p posedNow) moveSinceAuthored(object scene.Row) geom.Pose {
+	if object == scene.NoRow {
+		return geom.Pose{Rotation: geom.Identity()}
+	}
+	body, _ := p.Index(object)
+	from, _ := p.Bodies.Authored(body)
+	to, _ := p.Authored(body)
+	return to.Mul(from.Inverse())
+}
+
+// attach gives a joint new ends, with no memory of the old ones. It wakes both.
+func (s *Set) attach(t *runtime.Tick, j *joint, to attachment, wake func(body int)) {
+	table := s.moved.table
+	at, found := slices.BinarySearchFunc(table.Read(), to.Joint, func(a attachment, joint int64) int { return cmp.Compare(a.Joint, joint) })
+	if !found {
+		table.Append(t, to)
+		tail := table.Write(t, at, table.Len())
+		copy(tail[1:], tail)
+	}
+	table.Write(t, at, at+1)[0] = to
+	j.wakeEnds(wake)
+	s.followMovedJoints()
+	j.wakeEnds(wake)
+	s.clearMemory(t, j)
+}
+
+// clearMemory clears the readings and the impulses of a joint that has been moved.
+func (s *Set) clearMemory(t *runtime.Tick, j *joint) {
+	s.clearWarmStart(t, j)
+	s.readings.Write(t, j.index, j.index+1)[0] = Reading{Position: j.initialPosition}
+	clear(s.extras.readings.Write(t, j.index, j.index+1))
+}
+
+func (j *joint) wakeEnds(wake func(body int)) {
+	for _, e := range j.ends() {
+		if e.dynamic {
+			wake(e.body)
+		}
+	}
+}
+
+// detachFrom gives the moved joints that have or had an end among some objects their authored ends again, and disables them.
+func (s *Set) detachFrom(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+	for at := len(s.moved.applied) - 1; at >= 0; at-- {
+		now := s.moved.applied[at]
+		j, authored := s.joints[now.Joint], s.moved.authored[now.Joint]
+		if !slices.ContainsFunc(objects, func(row scene.Row) bool {
+			return row == now.A || row == now.B || row == authored.A || row == authored.B
+		}) {
+			continue
+		}
+		tail := s.moved.table.Write(t, at, s.moved.table.Len())
+		copy(tail, tail[1:])
+		s.moved.table.Resize(t, s.moved.table.Len()-1)
+		j.wakeEnds(wake)
+		s.followMovedJoints()
+		s.clearMemory(t, j)
+		s.setEnabled(t, j, false)
+	}
+}
+
+// followMovedJoints binds the joints as the field says, and groups them again if that changes any.
+func (s *Set) followMovedJoints() {
+	m := &s.moved
+	if slices.Equal(m.applied, m.table.Read()) {
+		return
+	}
+	was := make([]*Group, len(s.joints))
+	for i, j := range s.joints {
+		was[i] = j.group
+	}
+	if m.groups == nil {
+		m.groups = slices.Clone(was)
+	}
+	for _, old := range m.applied {
+		s.setAttachment(m.authored[old.Joint])
+		was[old.Joint] = nil
+	}
+	m.applied = append(m.applied[:0], m.table.Read()...)
+	authored := slices.Clone(m.groups)
+	for _, to := range m.applied {
+		m.authored[to.Joint] = s.authoredAttachment(s.joints[to.Joint])
+		s.setAttachment(to)
+		was[to.Joint], authored[to.Joint] = nil, nil
+	}
+	s.regroup(was, authored)
+}
+
+func (s *Set) setAttachment(to attachment) {
+	j := s.joints[to.Joint]
+	bound := func(object scene.Row, anchor geom.Vec3, axes geom.Quat) end {
+		e := end{body: world, anchor: anchor, axes: axes}
+		if object != scene.NoRow {
+			e.body, _ = s.bodies.Index(object)
+			e.dynamic = s.bodies.Dynamic(e.body)
+		}
+		return e
+	}
+	j.A, j.B = to.A, scene.Opt[scene.Row]{Value: max(to.B, 0), Set: to.B != scene.NoRow}
+	j.a, j.b = bound(to.A, to.AnchorA, to.AxesA), bound(to.B, to.AnchorB, to.AxesB)
+	j.ground.Center, j.initialPosition = to.Ground, to.Position
+}
+
+// regroup splits the joints into groups again. It is given each joint's last group and its
+// authored one, or nil where the joint's ends are no longer those that the group was made for.
+//
+// A group that has not changed is kept, with its layout. Any other is solved directly, unless it is
+// a net or a ragdoll just as it was authored. So the choice depends on the fields, and not on their history.
+func (s *Set) regroup(last, authored []*Group) {
+	sameAs := func(g *Group, known []*Group) *Group {
+		other := known[g.joints[0].index]
+		if other == nil || len(other.joints) != len(g.joints) || slices.ContainsFunc(g.joints, func(j *joint) bool { return known[j.index] != other }) {
+			return nil
+		}
+		return other
+	}
+	s.groups, s.atBody, s.filters = splitIntoGroups(s), nil, newCollisionFilters(s.joints)
+	for i, g := range s.groups {
+		if kept := sameAs(g, last); kept != nil {
+			s.groups[i], kept.index = kept, i
+			continue
+		}
+		if original := sameAs(g, authored); original != nil {
+			g.patches = original.patches
+		}
+		g.rowsChanged = true
+		for _, j := range g.joints {
+			j.a.part, j.a.parts, j.b.part, j.b.parts = 0, 0, 0, 0
+		}
+	}
+	for _, j := range s.joints {
+		j.group, s.filters.active[j.index] = s.groups[j.group.index], j.active
+	}
+	s.revision++
+	for _, listener := range s.moved.listeners {
+		listener()
+	}
+}
