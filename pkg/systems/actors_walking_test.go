@@ -206,3 +206,60 @@ func TestActorsJumpFallAndRestore(t *testing.T) {
 		s.ExpectRestorable(t, world, 70, 5)
 	})
 }
+
+func TestActorsCrossRoughTerrainAndSlideAlongTiledWalls(t *testing.T) {
+	walkerTrials(t, 10, func(t *testing.T, w walkerTrial) {
+		var obj strings.Builder
+		for line := range strings.Lines(gridOBJ(40, 0.6)) {
+			if start, isVertex := strings.CutSuffix(line, " 0\n"); isVertex {
+				line = fmt.Sprintln(start, w.between(-0.25, 0))
+			}
+			obj.WriteString(line)
+		}
+		rough := edition2().file("rough.obj", obj.String()).add("oid: ground, body: static, mesh: rough.obj")
+		w.cross(t, w.withHero(rough, geom.Vec3{}, "").load(t), 8, 0, 0.02)
+
+		tiled := withFloor("").v2()
+		for i := range 40 {
+			tiled.add("oid: w%d, body: static, scale: [1, 1, 3], position: %v, rotation: %v", i, w.heading.Rotate(xyz(1, float64(i), 0)), w.heading)
+		}
+		world := w.withHero(tiled, geom.Vec3{}, "").load(t)
+		w.walk(world, 0, 0.8)
+		start := w.sole(world.To(60))
+		nearPoint(t, "its move along the wall", w.sole(world.To(180)).Sub(start), xyz(0, 2*w.speed*math.Sin(0.8), 0), 0.02*w.speed)
+	})
+}
+
+func TestActorsUnderCeilingsOnBeltsAndWhenThrown(t *testing.T) {
+	walkerTrials(t, 2, func(t *testing.T, w walkerTrial) {
+		w.heading = geom.Identity()
+		low := w.scene([][2]float64{{-5, 0}, {2, 0}, {2, 0.29}, {20, 0.29}}, 0, "").add("oid: roof, body: static, scale: [40, 40, 1], position: [0, 0, 2.32]").load(t)
+		w.walk(low, 0, 0)
+		nearPoint(t, "its place before a step with no headroom", w.sole(low.To(180)), xyz(2-w.radius, 0, 0), 0.02)
+
+		belt := w.withHero(withFloor("surface_velocity: [0, 1.5, 0]").v2(), geom.Vec3{}, "").load(t)
+		start := w.sole(belt.To(30))
+		nearPoint(t, "its ride on a belt", w.sole(belt.To(90)).Sub(start), xyz(0, 1.5, 0), 1e-3)
+		belt.Send(90, "physics.impulse", `{"object": "hero", "impulse": [0, 0, 160]}`)
+		near(t, "its height when thrown at 2 m/s", w.sole(belt.To(102)).Z, 4/(2*gravity), 0.005)
+		w.walk(belt, 140, 0)
+		belt.To(200)
+		belt.Send(200, "disable", `{"object": "hero"}`)
+		if !isGrounded(belt) || isGrounded(belt.To(201)) {
+			t.Error("it must be grounded until it is disabled")
+		}
+	})
+}
+
+func TestActorsClimbWhereYIsUpAndABallRolls(t *testing.T) {
+	l := (&physicsScene{head: "edition: 2\nup_axis: y"}).add("oid: floor, body: static, mesh: plane").add("oid: step, body: static, scale: [20, 0.5, 2], position: [11, 0, 0]").
+		dynamic("hero", "mesh: capsule, scale: [0.6, 1.8, 0.6], position: [0, 0.9, 0], lock_rotation: true").dynamic("ball", "mesh: sphere, position: [0, 0.5, 5]").
+		member("id: player, actors: [{oid: hero}, {oid: ball}]")
+	w := l.load(t)
+	w.Set(0, 0, "move_x", 1)
+	nearPoint(t, "the hero", w.To(60).Position("hero"), xyz(3.77, 1.15, 0), 0.02)
+	nearPoint(t, "the ball's spin", spinOf(w, "ball"), xyz(0, 0, -8), 0.1)
+	if !testscene.Field[bool](w, "actors", "grounded")[w.Row("ball")] {
+		t.Error("the ball is not grounded")
+	}
+}

@@ -18,10 +18,11 @@ const (
 
 // Move plans a horizontal move from walkable ground, by collide and slide. It returns the part of
 // the move that walls allow. If the character makes that in the ground's plane, it must first be
-// lifted by the height that Move returns, to clear a step or a rising slope.
+// lifted by the height that Move returns, to clear a step or a rising slope. It may end above the ground.
 func (c *Controller) Move(ground *Ground, move geom.Vec3) (allowed geom.Vec3, lift float64) {
 	offset, plane := c.Up.Scale(skin), ground.Normal
 	var lastWall geom.Vec3
+	climbs := false
 	for range slides {
 		path := c.Along(move, plane)
 		length, direction := path.Len(), path.Unit()
@@ -39,12 +40,12 @@ func (c *Controller) Move(ground *Ground, move geom.Vec3) (allowed geom.Vec3, li
 		offset, move = offset.AddScaled(path, share), move.Scale(1-share)
 
 		if c.isSlope(ground, hit) {
-			plane = hit.Normal
+			plane, climbs = hit.Normal, true
 			continue
 		}
 		rise, tread := c.stepUp(ground, hit, offset)
 		if rise > 0 {
-			offset, plane = offset.AddScaled(c.Up, rise), tread
+			offset, plane, climbs = offset.AddScaled(c.Up, rise), tread, true
 			continue
 		}
 		if c.World.Mobility(hit.Object) == Heavy {
@@ -60,7 +61,10 @@ func (c *Controller) Move(ground *Ground, move geom.Vec3) (allowed geom.Vec3, li
 		lastWall = wall
 	}
 	allowed = c.Horizontal(offset)
-	return allowed, c.liftFor(offset, offset.Sub(c.Along(allowed, ground.Normal)).Dot(c.Up))
+	if climbs {
+		lift = max(offset.Sub(c.Along(allowed, ground.Normal)).Dot(c.Up), skin)
+	}
+	return allowed, lift
 }
 
 // isSlope reports whether a character can simply walk up what it has hit. A round foot also meets
@@ -95,16 +99,4 @@ func (c *Controller) stepUp(ground *Ground, hit physics.Hit, offset geom.Vec3) (
 		return 0, normal
 	}
 	return rise, tread.Normal
-}
-
-// liftFor lowers a character at an offset by up to a distance, and returns how much of that is left when it lands.
-func (c *Controller) liftFor(offset geom.Vec3, distance float64) float64 {
-	if distance <= skin+clearance {
-		return 0
-	}
-	hit, found := c.World.Cast(offset, c.Up.Neg(), distance-clearance, true)
-	if !found {
-		return 0
-	}
-	return distance - hit.Distance + skin // the skin allows for its fall during the tick
 }
