@@ -20,7 +20,7 @@
 //	sleep*          puts islands to sleep, and wakes them
 //	spawn           clears what a prefab's copy has left from its last life
 //	query_*         answers ray casts, shape casts, and questions about what overlaps or touches
-//	control_*       lets other systems apply impulses, set velocities and steer
+//	control_*       lets other systems apply impulses, set velocities, steer and walk
 //
 // The contact solver is package solver, and the geometry is package collide.
 //

@@ -50,7 +50,8 @@ func TestPhysicsThePlayerReachesTheGoal(t *testing.T) {
 				t.Errorf("there was no %s", want)
 			}
 		}
-		nearPoint(t, "the player", w.Position("player"), w.Position("goal"), 0.5)
+		// The walk is timed for version 1 of actors. Version 2 loses no speed to friction, and so ends a little further on.
+		nearPoint(t, "the player", w.Position("player"), w.Position("goal"), 0.75)
 	})
 }
 

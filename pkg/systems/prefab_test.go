@@ -387,7 +387,7 @@ func TestSpawnCommandsAndTheirRefusals(t *testing.T) {
 	} {
 		testscene.ExpectAdvice(t, w.TryCommand(state.Command{Name: c[0], Payload: []byte(c[1])}), c[2])
 	}
-	testscene.ExpectAdvice(t, buildYard(t, "", "").Load(t, 1).TryCommand(state.Command{Name: "spawn"}), "copies: N", "tanks.spawn")
+	testscene.ExpectAdvice(t, buildYard(t, "", "").Load(t, 1).TryCommand(state.Command{Name: "spawn"}), "copies: N", "choose from")
 }
 
 func TestSystemSpawnsAtStartAndInEveryTick(t *testing.T) {

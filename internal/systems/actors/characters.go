@@ -21,29 +21,35 @@ func steerCharacters(l *runtime.Loader, drive physics.Drive, bodies *runtime.Set
 		return
 	}
 	bodies = withJump(l, bodies)
-	grounded := runtime.PerObject[bool](bodies, "grounded", nil)
-	inPlay := bodies.InPlay()
-	update := func(phase runtime.Phase, next func(t *runtime.Tick, a *actor, gait character.Gait, grounded bool) bool) {
-		l.On(phase, func(t *runtime.Tick) error {
-			for s := range inPlay.Spans(t) {
-				for i := range s.Rows {
-					a := &s.Rows[i]
-					was, now := grounded.Get(a.Object), false
-					if t.Active(s.Member) && t.Alive(a.Object) {
-						now = next(t, a, a.gait(), was)
-					}
-					if now != was {
-						*grounded.At(t, a.Object) = now
-					}
-				}
+	c := characters{bodies.InPlay(), runtime.PerObject[bool](bodies, "grounded", nil)}
+	l.On(runtime.Before, func(t *runtime.Tick) error {
+		c.update(t, func(a *actor, grounded bool) bool { return walker.Walk(t, a.Object, a.steering(t), a.gait(), grounded) })
+		return nil
+	})
+	l.On(runtime.Step, func(t *runtime.Tick) error { // physics has the lower rank, so it has stepped
+		c.update(t, func(a *actor, grounded bool) bool { return walker.Land(t, a.Object, a.gait(), grounded) })
+		return nil
+	})
+}
+
+// characters are the actors that are dynamic bodies.
+type characters struct {
+	actors   *runtime.Set[actor]
+	grounded *runtime.Column[bool]
+}
+
+// update sets each actor's grounded from its last value. One that is disabled or outside its window is not grounded.
+func (c characters) update(t *runtime.Tick, next func(a *actor, grounded bool) bool) {
+	for s := range c.actors.Spans(t) {
+		for i := range s.Rows {
+			a := &s.Rows[i]
+			was, now := c.grounded.Get(a.Object), false
+			if t.Active(s.Member) && t.Alive(a.Object) {
+				now = next(a, was)
 			}
-			return nil
-		})
+			if now != was {
+				*c.grounded.At(t, a.Object) = now
+			}
+		}
 	}
-	update(runtime.Before, func(t *runtime.Tick, a *actor, gait character.Gait, grounded bool) bool {
-		return walker.Walk(t, a.Object, a.steering(t), gait, grounded)
-	})
-	update(runtime.Step, func(t *runtime.Tick, a *actor, gait character.Gait, grounded bool) bool {
-		return walker.Land(t, a.Object, gait, grounded)
-	})
 }
