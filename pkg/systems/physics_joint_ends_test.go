@@ -88,6 +88,7 @@ members:
 	w.Send(0, "physics.joint", `{"name": "hook", "a": "crate@0", "enabled": true}`)
 	w.Send(30, "despawn", `{"object": "crate@0"}`)
 	w.Send(30, "spawn", `{"prefab": "crates", "position": [9, 0, 0]}`)
+	w.Send(40, "physics.joint", `{"name": "hook", "enabled": true}`) // it has its authored ends again
 	nearPoint(t, "the copy on the hook", w.To(30).Position("crate@0"), xyz(5, 0, 0), 1e-4)
 	nearPoint(t, "the new copy", w.To(90).Position("crate@0"), xyz(9, 0, -gravity/2), 1e-4)
 }
