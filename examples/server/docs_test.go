@@ -15,7 +15,7 @@ func TestThePageQuotesThisCode(t *testing.T) {
 		}
 		return strings.ReplaceAll(string(text), "\t", "")
 	}
-	code := read("arena.go") + read("host.go") + read("pointer.go") + read("news.go")
+	code := read("arena.go") + read("host.go") + read("pointer.go") + read("news.go") + read("../../pkg/replay/example_test.go")
 	snippets := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read("../../docs/live.md"), -1)
 	if len(snippets) == 0 {
 		t.Error("the page has no code")
