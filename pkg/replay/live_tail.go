@@ -32,7 +32,7 @@ func NewLiveTail(w *runtime.World, failurePath string, keep time.Duration, h tra
 	t := &tail{keepTicks: w.Bundle().Rate.Ceil(keep), failurePath: failurePath}
 	h.Detail, h.Settings.Live, h.Settings.OwnInputs = trace.Checkpoints, true, true
 	recorder, err := newRecorder(w, h, func(h trace.Header) (traceWriter, error) {
-		h.CheckpointEvery = cmp.Or(h.CheckpointEvery, min(t.keepTicks, trace.DefaultCheckpointEvery))
+		h.CheckpointEvery = min(cmp.Or(h.CheckpointEvery, trace.DefaultCheckpointEvery), t.keepTicks)
 		t.header = h
 		_, err := trace.NewWriter(io.Discard, h) // a bad header must show now, and not when the trace is wanted
 		return t, err

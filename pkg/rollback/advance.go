@@ -57,7 +57,7 @@ func (s *Session) play() (stepped bool, err error) {
 	if err := s.correct(s.takeArrivals()); err != nil {
 		return false, err
 	}
-	begun := !slices.ContainsFunc(s.arrivals, func(a arrival) bool { return !a.heard })
+	begun := s.lastKnown() >= 0
 	if begun && s.present < s.lastTick() {
 		s.pacer.observe(s.arrivals, s.present+1)
 		stepped = s.mayPredict() && !s.pacer.waits()
@@ -77,7 +77,7 @@ func (s *Session) play() (stepped bool, err error) {
 	s.confirm(math.MaxInt64)
 	s.check()
 	if i := slices.IndexFunc(s.arrivals, s.timedOut); i >= 0 && begun && s.ending == nil {
-		return false, fault.New(fault.Run, "%w: nothing has come from peer %d for %v", ErrTimeout, s.arrivals[i].peer, s.config.Timeout)
+		return false, fault.New(fault.Run, "%w: peer %d has not answered for %v", ErrTimeout, s.arrivals[i].peer, s.config.Timeout)
 	}
 	return stepped, nil
 }

@@ -79,7 +79,7 @@ func rules(twist func(t *runtime.Tick, scores *runtime.Column[float64], leans []
 	}}
 }
 
-// arena returns crates that fall, are thrown about, shot at and sleep. They lie in two blocks of rows.
+// arena returns crates that fall, are thrown about, shot at and sleep, and a character who picks things up. The crates lie in two blocks of rows.
 func arena(t testing.TB, game runtime.System) testscene.Scene {
 	var table strings.Builder
 	table.WriteString("oid,x,y,z,scale,mesh,body\nground,0,0,-1,\"[100,100,2]\",box,static\n")
@@ -96,6 +96,11 @@ members:
 - {id: physics, bodies: all.csv}
 - {id: bullets, params: {copies: 3}, objects: [{oid: bullet, mesh: sphere, scale: 0.3}]}
 - {id: bullet_bodies, bodies: [{oid: bullet, body: dynamic}]}
+- {id: hero, objects: [{oid: hero, mesh: capsule, scale: [0.6, 0.6, 1.8], position: [-3, 0, 0.9]}]}
+- id: hero_bodies
+  bodies: [{oid: hero, body: dynamic, lock_rotation: true}]
+  joints: [{name: grip, joint: fixed, a: z0, b: hero, enabled: false}]
+- {id: player, actors: [{oid: hero}]}
 - {id: rules, scored: [{oid: a0}, {oid: a1}, {oid: a2}, {oid: a3}]}`, "all.csv", table.String())
 }
 
@@ -182,6 +187,9 @@ func randomScript(seed uint64) func(int, int64) state.Input {
 		if r.IntN(5) == 0 {
 			in.Samples = append(in.Samples, state.Sample{Seat: peer, Action: "lean", Value: r.NormFloat64()})
 		}
+		if peer == 0 && r.IntN(10) == 0 {
+			in.Samples = append(in.Samples, state.Sample{Action: "move_x", Value: r.Float64()})
+		}
 		send := func(name, format string, args ...any) {
 			in.Commands = append(in.Commands, state.Command{Name: name, Payload: fmt.Appendf(nil, format, args...)})
 		}
@@ -194,6 +202,12 @@ func randomScript(seed uint64) func(int, int64) state.Input {
 			send("spawn", `{"prefab": "bullets", "position": [%d, -3, 1], "velocity": [0, 20, 0]}`, 2*r.IntN(6))
 		case 8, 9:
 			send("despawn", `{"object": "bullet@%d"}`, r.IntN(3))
+		case 10:
+			send("physics.joint", `{"name": "grip", "a": %q, "enabled": true}`, []string{"z1", "bullet@0", "bullet@1"}[r.IntN(3)])
+		case 11:
+			send("physics.joint", `{"name": "grip", "enabled": false}`)
+		case 12:
+			send("physics.set", `{"object": "a%d", "mass": %d}`, r.IntN(4), 10+r.IntN(500))
 		case 2, 3, 4, 5:
 			send("rules.note", `{"text": %q}`, strings.Repeat("x", []int{0, 1, 7, 3000, 12000}[r.IntN(5)]))
 		}

@@ -112,10 +112,12 @@ func parseInput(data []byte, seat int, actions []state.Action) (in state.Input, 
 		in.Samples = append(in.Samples, state.Sample{Seat: seat, Action: actions[index].Name, Value: value})
 		data = data[n+8:]
 	}
+	commandBytes := 0
 	for len(data) > 0 {
 		name, rest, hasName := cutBlob(data)
 		payload, rest, hasPayload := cutBlob(rest)
-		if !hasName || !hasPayload {
+		commandBytes += len(name) + len(payload) + commandOverhead
+		if !hasName || !hasPayload || commandBytes > maxCommandBytes {
 			return in, false
 		}
 		in.Commands = append(in.Commands, state.Command{Name: string(name), Payload: bytes.Clone(payload)})

@@ -42,7 +42,7 @@ type link struct {
 
 	heard  bool
 	latest packetHeader // of its newest packet
-	silent int64        // our frames since that arrived
+	silent int64        // our frames since it last showed that it hears us, or since its first packet
 }
 
 func newNetwork(w *runtime.World, c *Config) (*network, error) {
@@ -98,7 +98,10 @@ func (n *network) receive(packet []byte) error {
 	}
 	l.acknowledged = max(l.acknowledged, h.Received)
 	if !l.heard || h.Frame > l.latest.Frame {
-		l.heard, l.latest, l.silent = true, h, 0
+		if !l.heard || h.Received > 0 { // else the link may work in one direction only
+			l.silent = 0
+		}
+		l.heard, l.latest = true, h
 	}
 	return nil
 }
@@ -126,7 +129,6 @@ func (n *network) extend(l *link, next []byte) error {
 type arrival struct {
 	messages
 	peer            int
-	heard           bool  // from it, ever
 	upToDate        bool  // it has all of our stream
 	silent          int64 // frames
 	tick, advantage int64 // as it last told us
@@ -139,7 +141,7 @@ func (n *network) beginFrame(arrivals []arrival) []arrival {
 	n.frame++
 	for _, l := range n.links {
 		arrivals = append(arrivals, arrival{
-			messages: l.unread, peer: l.peer, heard: l.heard, upToDate: l.acknowledged == n.start+int64(len(n.stream)),
+			messages: l.unread, peer: l.peer, upToDate: l.acknowledged == n.start+int64(len(n.stream)),
 			silent: l.silent, tick: l.latest.Tick, advantage: l.latest.Advantage,
 		})
 		l.unread.inputs, l.unread.hashes = nil, nil

@@ -49,7 +49,8 @@ func TestForeignAndDamagedPacketsChangeNothing(t *testing.T) {
 	s := tinyScene(t, 1, "A")
 	m := newMatch(t, 1, rough, alike(s, 2), nil)
 	m.script = func(peer int, tick int64) state.Input {
-		return state.Input{Samples: randomScript(1)(peer, tick).Samples}
+		walks := func(s state.Sample) bool { return s.Action == "move_x" } // this scene has no character
+		return state.Input{Samples: slices.DeleteFunc(randomScript(1)(peer, tick).Samples, walks)}
 	}
 	second := rollback.Config{Peers: 2, Local: 1}
 	for _, other := range []testscene.Scene{tinyScene(t, 1, "B"), tinyScene(t, 2, "A")} {

@@ -274,3 +274,44 @@ func TestMisuseIsAnError(t *testing.T) {
 	_, err = rollback.New(w.World, rollback.Config{Peers: 2, Transmit: drop})
 	expect(err, "tick 0")
 }
+
+func TestALinkThatWorksInOneDirectionTimesOut(t *testing.T) {
+	m := newMatch(t, 1, weather{delay: 2}, alike(arena(t, rules(nil)), 2), func(c *rollback.Config) {
+		c.Timeout = time.Second
+		if c.Local == 0 {
+			c.Transmit = func(int, []byte) {}
+		}
+	})
+	for range 100 {
+		m.step()
+	}
+	if !errors.Is(m.peers[0].err, rollback.ErrTimeout) || m.peers[1].err != nil {
+		t.Errorf("the peer that is not heard has %v, and the one that waits for it %v", m.peers[0].err, m.peers[1].err)
+	}
+}
+
+// A peer whose first packets are lost is heard from before its first input is known.
+func TestAMatchBeginsOnlyWithEveryFirstInput(t *testing.T) {
+	s := arena(t, rules(nil))
+	var m *match
+	m = newMatch(t, 1, weather{delay: 1}, alike(s, 3), func(c *rollback.Config) {
+		transmit, local, lastFrame := c.Transmit, c.Local, 0
+		c.Transmit = func(to int, packet []byte) {
+			if local == 2 && to == 0 && m.frame < 30 && m.frame > lastFrame { // only the later pieces of a backlog arrive
+				lastFrame = m.frame
+				return
+			}
+			transmit(to, packet)
+		}
+	})
+	m.peers[1].idle = func(frame int) bool { return frame > 1 && frame < 15 }
+	script := m.script
+	m.script = func(peer int, tick int64) state.Input {
+		if peer == 2 && tick == 1 {
+			return state.Input{Commands: []state.Command{{Name: "rules.note", Payload: []byte(`{"text": "` + strings.Repeat("x", 3000) + `"}`)}}}
+		}
+		return script(peer, tick)
+	}
+	m.play()
+	m.expectPlain(s)
+}
