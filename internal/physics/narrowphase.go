@@ -51,6 +51,9 @@ type narrowPhase struct {
 	manifolds manifoldSet
 	results   []narrowResult // for each batch
 	job       func(int)      // collideJob, bound once so that a step allocates nothing
+
+	obstacles obstacleSet
+	coverJob  func(int) // dropCoveredJob, likewise
 }
 
 // pairTest returns the manifolds of the dynamic collider a with b. old is the pair's contacts of the last tick.
@@ -60,6 +63,7 @@ type pairTest func(p *pairTester, a, b *collider, old []contact) []collide.Manif
 type narrowResult struct {
 	lost            []rowPair
 	touchedSleepers []int32
+	obstacles       []obstacle
 	flags           solver.Flags
 	_               cacheLinePad
 }
@@ -75,7 +79,7 @@ func newSweptNarrowPhase(l *runtime.Loader, bodies *bodySet, contacts *contactSe
 	n := newNarrowPhase(bodies, contacts, s, testers)
 	n.test, n.cache = n.collideSwept, newNarrowCache(l, bodies)
 	contacts.beforeDrop = append(contacts.beforeDrop, n.cache.forget)
-	n.flags, n.joints = true, joints
+	n.flags, n.joints, n.coverJob = true, joints, n.dropCoveredJob
 	return n
 }
 
@@ -109,6 +113,7 @@ func (n *narrowPhase) collide(t *runtime.Tick, pairs *pairSet) *manifoldSet {
 	}
 	if n.cache != nil && len(m.touchedSleepers) == 0 { // otherwise they wake, and this stage runs again
 		n.cache.commit(t)
+		n.dropCovered(t)
 	}
 	return m
 }
@@ -119,6 +124,7 @@ func (n *narrowPhase) collideJob(job int) {
 	tester.triangles, tester.scratch.SIMD = nil, n.bodies.simd
 	result := &n.results[job]
 	result.lost, result.touchedSleepers, result.flags = result.lost[:0], result.touchedSleepers[:0], 0
+	result.obstacles = result.obstacles[:0]
 	if job < n.pairs.awakeBatches {
 		n.collideAwake(job, tester, result)
 		return
@@ -177,6 +183,9 @@ func (n *narrowPhase) collideAwake(job int, tester *pairTester, result *narrowRe
 		}
 		if n.flags && !n.isOrdinary(a, b, &n.solver.Edges[next]) {
 			result.flags |= n.flagConstraints(next, written, a, b)
+			if b.path.Sub(a.path).LenSq() > speculativeMargin*speculativeMargin {
+				n.noteObstacle(result, n.solver.Manifolds[next:next+written], a, b)
+			}
 		}
 		old = old[count:]
 		next += written

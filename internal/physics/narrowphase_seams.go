@@ -49,14 +49,18 @@ func (n *narrowPhase) dropHidden(fixed []int32) {
 	for _, at := range fixed {
 		for _, by := range fixed {
 			if contacts[at].B != contacts[by].B && n.hides(by, at) {
-				m := &manifolds[at]
-				m.Friction, m.Impulses = simd.Quad{}, simd.Quad{}
-				for k := range m.Points {
-					m.Points[k].W = simd.NoPoint
-				}
+				disarm(&manifolds[at])
 				break
 			}
 		}
+	}
+}
+
+// disarm leaves a manifold without points, so that it neither pushes nor touches.
+func disarm(m *simd.Manifold) {
+	m.Friction, m.Impulses = simd.Quad{}, simd.Quad{}
+	for k := range m.Points {
+		m.Points[k].W = simd.NoPoint
 	}
 }
 
