@@ -2,10 +2,8 @@ package physics
 
 import (
 	"math"
-	"slices"
 
 	"github.com/lsd/lsd/internal/physics/character"
-	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/pkg/geom"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -48,37 +46,38 @@ func offerWalk(l *runtime.Loader, drive *driveControl) {
 	l.On(runtime.Reconstruct, w.restoreFriction)
 }
 
-func (w *walkControl) Walk(t *runtime.Tick, object scene.Row, s api.Steering, gait character.Gait, grounded bool) bool {
+func (w *walkControl) Walk(t *runtime.Tick, object scene.Row, s api.Steering, gait character.Gait, last character.Footing) character.Footing {
 	bodies, c := w.bodies, &w.controller
 	b := bodies.presentDynamic(t.View, object)
 	if b == nil {
-		return false
+		return character.Footing{}
 	}
 	if !b.rotationLocked || s.ForceScale == 0 { // it rolls, or only its friction can stop it
 		w.Steer(t, object, s)
-		return grounded && !s.Jump
+		return character.Footing{Grounded: last.Grounded && !s.Jump}
 	}
 	wanted := c.Horizontal(s.Velocity)
 	if s.Jump || wanted != (geom.Vec3{}) {
 		w.sleepers.wake(t, b)
 	} else if bodies.isAsleep(b) {
 		w.setGrip(b, fullGrip)
-		return grounded
+		return last
 	}
 	w.setGrip(b, 0)
 	ground, carried := w.findGround(t, b, gait, footReach)
 	budget := float64(s.ForceScale * api.DriveAcceleration * bodies.dt)
 	velocity := bodies.velocity.At(t, b.row)
 	own := velocity.Sub(carried)
-	if !standsOn(&ground, own, grounded) {
-		change := c.Horizontal(wanted.Sub(*velocity)).ClampLen(budget)
+	if !standsOn(&ground, own, last.Grounded) {
+		change := c.Horizontal(wanted.Add(last.Velocity).Sub(*velocity)).ClampLen(budget)
 		if ground.Object != scene.NoRow && !ground.Walkable { // it can neither climb a steep slope nor brake on it
 			downhill := c.Horizontal(ground.Contact).Unit()
 			change = change.AddScaled(downhill, max(-change.Dot(downhill), 0))
 		}
-		*velocity = velocity.Add(change)
-		return false
+		*velocity = w.stopAtSteepSlope(b, velocity.Add(change))
+		return character.Footing{Velocity: last.Velocity}
 	}
+	footing := character.Footing{Grounded: !s.Jump, Velocity: c.Horizontal(carried)}
 
 	// Gravity speeds a body with no friction downhill during the tick. Starting it slower by the mean of that cancels the drift.
 	pull := b.gravity.AddScaled(ground.Normal, -b.gravity.Dot(ground.Normal)).Scale(bodies.dt)
@@ -92,7 +91,7 @@ func (w *walkControl) Walk(t *runtime.Tick, object scene.Row, s api.Steering, ga
 		w.sleepers.commitWakes(t)
 		w.surfaces.update(bodies, w.contacts)
 		w.jump(t, b, bodies.bodyAt[ground.Object], s.JumpImpulse)
-		return false
+		*velocity = w.stopAtSteepSlope(b, *velocity)
 	case wanted == geom.Vec3{} && change.Len() <= budget:
 		*velocity = carried
 		w.setGrip(b, min(levelGrip+float64(2*c.Slope(ground.Contact)), fullGrip))
@@ -103,10 +102,36 @@ func (w *walkControl) Walk(t *runtime.Tick, object scene.Row, s api.Steering, ga
 		*velocity = carried.AddScaled(c.Along(move, ground.Normal), 1/bodies.dt).Sub(drift)
 		w.raise(t, b, lift)
 	}
-	return true
+	return footing
 }
 
-func (w *walkControl) Land(t *runtime.Tick, object scene.Row, gait character.Gait, grounded bool) bool {
+// stopAtSteepSlope returns the velocity of the airborne body in focus, without the horizontal part
+// that would press it into a steep slope. The solver would turn that part upwards.
+func (w *walkControl) stopAtSteepSlope(b *body, velocity geom.Vec3) geom.Vec3 {
+	const upright = 1e-3 // the cosine of a slope that is a plain wall
+	bodies, c := w.bodies, &w.controller
+	final := velocity.AddScaled(b.gravity, bodies.dt)
+	if c.Horizontal(final) == (geom.Vec3{}) {
+		return velocity
+	}
+	// The solver acts on a contact a substep before it closes, so the body covers only half of the gap in a tick.
+	direction, horizon := final.Unit(), float64(2*bodies.dt)
+	hit, found := w.around.Cast(geom.Vec3{}, direction, float64(final.Len()*horizon)+footReach, true)
+	if !found || hit.Normal.Dot(bodies.up) < upright || c.IsWalkable(hit.Normal) {
+		return velocity
+	}
+	relative, out := final.Sub(bodies.motionOf(bodies.of(hit.Object)).velocity), c.Horizontal(hit.Normal)
+	gap := -hit.Distance * hit.Normal.Dot(direction)
+	excess := (-relative.Dot(hit.Normal) - gap/horizon) / out.Len()
+	return velocity.AddScaled(out.Unit(), max(min(excess, -relative.Dot(out.Unit())), 0))
+}
+
+func (w *walkControl) Land(t *runtime.Tick, object scene.Row, gait character.Gait, last character.Footing) character.Footing {
+	return character.Footing{Grounded: w.keepToGround(t, object, gait, last.Grounded), Velocity: last.Velocity}
+}
+
+// keepToGround puts a body back down if it stood on the ground before the step, and reports whether it does now.
+func (w *walkControl) keepToGround(t *runtime.Tick, object scene.Row, gait character.Gait, grounded bool) bool {
 	const restingGap, restingSpeed = 0.001, 0.05 // less is left to the solver
 	bodies, c := w.bodies, &w.controller
 	b := bodies.presentDynamic(t.View, object)
@@ -121,13 +146,14 @@ func (w *walkControl) Land(t *runtime.Tick, object scene.Row, gait character.Gai
 	}
 	ground, carried := w.findGround(t, b, gait, reach)
 	own := velocity.Sub(carried)
-	if !ground.Walkable || !keepsToGround {
+	if !ground.Walkable || !keepsToGround || w.isWeldedToHeavier(b) {
 		grounded = standsOn(&ground, own, false)
 	} else {
 		// It may have gone down a step, over the top of a slope, and on down the other side.
 		ahead, rising := c.Horizontal(own).Len(), max(own.Dot(bodies.up), 0)
 		drop := gait.StepHeight + character.Slack + float64((rising+float64(ahead*c.Slope(ground.Normal)))*bodies.dt)
-		grounded = ground.Gap <= drop && rising <= launchSpeed+float64(ahead*steepest)
+		isNear := ground.Gap <= drop || c.CrossedStep(&ground, c.Horizontal(own).Scale(bodies.dt))
+		grounded = isNear && rising <= launchSpeed+float64(ahead*steepest)
 	}
 	if !grounded || !b.rotationLocked {
 		return grounded
@@ -152,7 +178,7 @@ func standsOn(ground *character.Ground, velocity geom.Vec3, stoodBefore bool) bo
 func (w *walkControl) findGround(t *runtime.Tick, b *body, gait character.Gait, reach float64) (character.Ground, geom.Vec3) {
 	w.around.focus(t, b)
 	w.controller.Gait = gait
-	ground := w.controller.FindGround(reach)
+	ground := w.groundUnderLoads(b, w.controller.FindGround(reach), reach)
 	if !ground.Walkable {
 		return ground, geom.Vec3{}
 	}
@@ -162,19 +188,6 @@ func (w *walkControl) findGround(t *runtime.Tick, b *body, gait character.Gait, 
 	belt := floor.poseOn(&pose).Rotation.Rotate(floor.surfaceVelocity)
 	foot := ground.Point.Add(w.controller.Along(b.centreAt(&w.around.pose).Sub(ground.Point), ground.Normal))
 	return ground, m.velocity.Add(m.spin.Cross(foot.Sub(owner.centreAt(&pose)))).Add(belt.AddScaled(ground.Normal, -belt.Dot(ground.Normal)))
-}
-
-// raise moves the awake body in focus up at once, with the lighter bodies that it carries.
-func (w *walkControl) raise(t *runtime.Tick, b *body, height float64) {
-	for k, i := range w.around.joined {
-		if height == 0 || i == joint.World || slices.Index(w.around.joined, i) < k {
-			continue
-		}
-		if moved := &w.bodies.all[i]; moved == b || w.bodies.isAwake(moved) && moved.inverseMass > b.inverseMass {
-			position := w.bodies.position.At(t, moved.row)
-			*position = position.AddScaled(w.bodies.up, height)
-		}
-	}
 }
 
 // setGrip sets the friction of all of a body's contacts for this tick.

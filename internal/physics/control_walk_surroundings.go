@@ -21,9 +21,12 @@ type surroundings struct {
 	// These are set by focus.
 	tick   *runtime.Tick
 	body   *body
+	joined []int // the body itself, and those that it has a joint with, such as what it carries
+	welded []int // those of them whose joint is fixed
+
+	// These are set by lookFrom.
 	pose   geom.Pose
-	solids []*collider // the body's own
-	joined []int       // the body itself, and those that it has a joint with, such as what it carries
+	solids []*collider
 }
 
 func (s *surroundings) init(l *runtime.Loader, bodies *bodySet, joints *jointSet) {
@@ -42,17 +45,23 @@ func (s *surroundings) poseOf(v *runtime.View, row scene.Row) geom.Pose {
 
 // focus chooses the body that the other methods are about.
 func (s *surroundings) focus(t *runtime.Tick, b *body) {
-	s.tick, s.body, s.pose = t, b, poseOf(t.View, b.row)
-	s.solids = s.solids[:0]
-	for _, i := range b.colliders {
-		if c := &s.bodies.colliders[i]; !c.sensor && s.bodies.isPresentNow(t.View, c.row) {
-			s.solids = append(s.solids, c)
-		}
-	}
+	s.tick, s.body = t, b
+	s.lookFrom(b)
 	i := s.bodies.bodyAt[b.row]
-	s.joined = append(s.joined[:0], int(i))
+	s.joined, s.welded = append(s.joined[:0], int(i)), s.welded[:0]
 	if s.joints.jointed[i] {
 		s.joined = s.joints.set.AppendJointed(t.View, s.joined, int(i))
+		s.welded = s.joints.set.AppendWelded(t.View, s.welded, int(i))
+	}
+}
+
+// lookFrom chooses whose colliders are cast: those of the body in focus, or of something that it carries.
+func (s *surroundings) lookFrom(b *body) {
+	s.pose, s.solids = poseOf(s.tick.View, b.row), s.solids[:0]
+	for _, i := range b.colliders {
+		if c := &s.bodies.colliders[i]; !c.sensor && s.bodies.isPresentNow(s.tick.View, c.row) {
+			s.solids = append(s.solids, c)
+		}
 	}
 }
 

@@ -14,13 +14,18 @@ import (
 // WalkerName is the name of the capability [Walker], which version 2 of physics offers.
 const WalkerName = "physics.walk"
 
-// Walker walks dynamic bodies. Each method is given whether the body stood on the ground after the
-// last call, and returns whether it does now.
+// Walker walks dynamic bodies. Each method is given the body's footing after the last call, and returns its new one.
 type Walker interface {
 	// Walk steers a body for one tick. Call it in [runtime.Before].
-	Walk(t *runtime.Tick, object scene.Row, s physics.Steering, gait Gait, grounded bool) bool
+	Walk(t *runtime.Tick, object scene.Row, s physics.Steering, gait Gait, last Footing) Footing
 	// Land keeps a body to the ground. Call it once physics has stepped.
-	Land(t *runtime.Tick, object scene.Row, gait Gait, grounded bool) bool
+	Land(t *runtime.Tick, object scene.Row, gait Gait, last Footing) Footing
+}
+
+// Footing is what a character remembers of the ground.
+type Footing struct {
+	Grounded bool
+	Velocity geom.Vec3 // the horizontal velocity of the ground that it last stood on
 }
 
 // Gait is what a character can climb.
@@ -73,7 +78,8 @@ func (c *Controller) Slope(normal geom.Vec3) float64 {
 	return c.Horizontal(normal).Len() / normal.Dot(c.Up)
 }
 
-func (c *Controller) isWalkable(normal geom.Vec3) bool {
+// IsWalkable reports whether the character can stand on a surface.
+func (c *Controller) IsWalkable(normal geom.Vec3) bool {
 	const rounding = 1e-5
 	return normal.Dot(c.Up) >= c.MinCosine-rounding
 }

@@ -50,11 +50,19 @@ func (c *Controller) FindGround(reach float64) Ground {
 	return ground
 }
 
+// CrossedStep reports whether a move that ended above the ground passed over a tread that splits the
+// drop into two steps. A fast character on narrow stairs goes down both in one tick.
+func (c *Controller) CrossedStep(ground *Ground, move geom.Vec3) bool {
+	step := c.StepHeight + Slack
+	hit, found := c.World.Cast(c.Up.Scale(skin).AddScaled(move, -0.5), c.Up.Neg(), step+skin, false)
+	return found && ground.Gap-hit.Distance <= step && c.groundAt(hit).Walkable
+}
+
 // groundAt judges the hit of a downward cast.
 func (c *Controller) groundAt(hit physics.Hit) Ground {
 	g := Ground{Object: hit.Object, Gap: hit.Distance - skin, Contact: hit.Normal, Point: hit.Point, Normal: hit.Normal}
 	out, height := c.Horizontal(hit.Normal).Unit(), hit.Point.Dot(c.Up)
-	if c.isWalkable(hit.Normal) {
+	if c.IsWalkable(hit.Normal) {
 		g.Walkable = true
 		face, found := c.rayDown(hit.Point.AddScaled(out, -inset), height+Slack, height-Slack)
 		if found && face.Normal.Dot(c.Up) > hit.Normal.Dot(c.Up) {
@@ -81,7 +89,7 @@ func (c *Controller) groundAt(hit physics.Hit) Ground {
 func (c *Controller) findTread(point, side geom.Vec3, top, bottom float64) (physics.Hit, bool) {
 	for _, distance := range [...]float64{inset, 0.05, 0.12, 0.25} {
 		hit, found := c.rayDown(point.AddScaled(side, distance), top, bottom)
-		if found && c.isWalkable(hit.Normal) {
+		if found && c.IsWalkable(hit.Normal) {
 			return hit, true
 		}
 	}

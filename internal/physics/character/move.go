@@ -70,7 +70,7 @@ func (c *Controller) Move(ground *Ground, move geom.Vec3) (allowed geom.Vec3, li
 // isSlope reports whether a character can simply walk up what it has hit. A round foot also meets
 // a low edge at a walkable angle, but must not roll over one that is higher than a step.
 func (c *Controller) isSlope(ground *Ground, hit physics.Hit) bool {
-	if !c.isWalkable(hit.Normal) {
+	if !c.IsWalkable(hit.Normal) {
 		return false
 	}
 	height := hit.Point.Dot(c.Up)
@@ -99,4 +99,14 @@ func (c *Controller) stepUp(ground *Ground, hit physics.Hit, offset geom.Vec3) (
 		return 0, normal
 	}
 	return rise, tread.Normal
+}
+
+// Room returns how much of a distance the character can go straight up or down. A wall that it only grazes does not stop it.
+func (c *Controller) Room(direction geom.Vec3, distance float64) float64 {
+	const grazing = 0.05 // the sine of the angle between the move and the wall
+	hit, found := c.World.Cast(geom.Vec3{}, direction, distance, direction.Dot(c.Up) > 0)
+	if found && -hit.Normal.Dot(direction) > grazing {
+		return hit.Distance
+	}
+	return distance
 }

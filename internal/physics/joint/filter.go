@@ -67,6 +67,16 @@ func (s *Set) AppendJointed(v *runtime.View, list []int, body int) []int {
 	return list
 }
 
+// AppendWelded is like [Set.AppendJointed], for fixed joints alone.
+func (s *Set) AppendWelded(v *runtime.View, list []int, body int) []int {
+	for _, j := range s.jointsAt(body) {
+		if j.Kind == fixed && !j.Collide && s.isActive(v, j) {
+			list = append(list, j.a.body+j.b.body-body)
+		}
+	}
+	return list
+}
+
 // IsHeld reports whether a body has an active joint. It too may be called between steps.
 func (s *Set) IsHeld(v *runtime.View, body int) bool {
 	return slices.ContainsFunc(s.jointsAt(body), func(j *joint) bool { return s.isActive(v, j) })

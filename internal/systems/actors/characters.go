@@ -21,34 +21,42 @@ func steerCharacters(l *runtime.Loader, drive physics.Drive, bodies *runtime.Set
 		return
 	}
 	bodies = withJump(l, bodies)
-	c := characters{bodies.InPlay(), runtime.PerObject[bool](bodies, "grounded", nil)}
+	c := characters{bodies.InPlay(), runtime.PerObject[bool](bodies, "grounded", nil), runtime.PerObject[geom.Vec3](bodies, "ground_velocity", nil, runtime.Tags(`lsd:",hidden"`))}
 	l.On(runtime.Before, func(t *runtime.Tick) error {
-		c.update(t, func(a *actor, grounded bool) bool { return walker.Walk(t, a.Object, a.steering(t), a.gait(), grounded) })
+		c.update(t, func(a *actor, last character.Footing) character.Footing {
+			return walker.Walk(t, a.Object, a.steering(t), a.gait(), last)
+		})
 		return nil
 	})
 	l.On(runtime.Step, func(t *runtime.Tick) error { // physics has the lower rank, so it has stepped
-		c.update(t, func(a *actor, grounded bool) bool { return walker.Land(t, a.Object, a.gait(), grounded) })
+		c.update(t, func(a *actor, last character.Footing) character.Footing {
+			return walker.Land(t, a.Object, a.gait(), last)
+		})
 		return nil
 	})
 }
 
 // characters are the actors that are dynamic bodies.
 type characters struct {
-	actors   *runtime.Set[actor]
-	grounded *runtime.Column[bool]
+	actors         *runtime.Set[actor]
+	grounded       *runtime.Column[bool]
+	groundVelocity *runtime.Column[geom.Vec3]
 }
 
-// update sets each actor's grounded from its last value. One that is disabled or outside its window is not grounded.
-func (c characters) update(t *runtime.Tick, next func(a *actor, grounded bool) bool) {
+// update sets each actor's footing from its last value. One that is disabled or outside its window is not grounded.
+func (c characters) update(t *runtime.Tick, next func(a *actor, last character.Footing) character.Footing) {
 	for s := range c.actors.Spans(t) {
 		for i := range s.Rows {
 			a := &s.Rows[i]
-			was, now := c.grounded.Get(a.Object), false
+			was, now := character.Footing{Grounded: c.grounded.Get(a.Object), Velocity: c.groundVelocity.Get(a.Object)}, character.Footing{}
 			if t.Active(s.Member) && t.Alive(a.Object) {
 				now = next(a, was)
 			}
-			if now != was {
-				*c.grounded.At(t, a.Object) = now
+			if now.Grounded != was.Grounded {
+				*c.grounded.At(t, a.Object) = now.Grounded
+			}
+			if now.Velocity != was.Velocity {
+				*c.groundVelocity.At(t, a.Object) = now.Velocity
 			}
 		}
 	}
