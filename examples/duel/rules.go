@@ -145,7 +145,7 @@ func (b *breakable) shatter(t *runtime.Tick, object scene.Row) {
 		at := centre.Add(rotation.Rotate(offset))
 		t.Spawn("shards", runtime.Placement{Position: &at, Rotation: &rotation})
 	}
-	query := physics.OverlapQuery{Origin: centre, Mask: ^uint32(0), Ignore: scene.NoRow}
+	query := physics.OverlapQuery{Origin: centre, Mask: physics.AllLayers, Ignore: scene.NoRow}
 	for _, body := range b.overlap.Overlap(t, physics.Shape{Radius: blastRadius}, query, nil) {
 		away := t.Positions()[body].Sub(centre).Unit()
 		b.impulse.Apply(t, body, away.Scale(blastImpulse))

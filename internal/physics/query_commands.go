@@ -1,7 +1,10 @@
 package physics
 
 import (
+	"cmp"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -44,7 +47,7 @@ func offerShapeQueries(l *runtime.Loader, rays *rayCaster) {
 			return nil, fault.New(fault.Usage, "physics.cast has a direction of zero").Hintf("give one of any other length, or use physics.overlap")
 		}
 		return func(t *runtime.Tick) error {
-			q := api.RayQuery{Origin: p.Origin, Direction: p.Direction, MaxDistance: given(p.MaxDistance, math.Inf(1)), Mask: p.Mask, Ignore: p.ignored()}
+			q := api.RayQuery{Origin: p.Origin, Direction: p.Direction, MaxDistance: given(p.MaxDistance, math.Inf(1)), Mask: p.Mask, Ignore: rowOrNone(p.Ignore)}
 			hit, _ := s.Cast(t, p.shape(), q)
 			castAnswer.Emit(t, hit.Object, scene.NoRow, hit.RayHit)
 			return nil
@@ -54,7 +57,7 @@ func offerShapeQueries(l *runtime.Loader, rays *rayCaster) {
 	overlapAnswer := runtime.NewEvent[api.Overlap](l, api.OverlapEvent)
 	runtime.Command(l, "overlap", func(_ *runtime.View, p OverlapPayload) (runtime.Commit, error) {
 		return func(t *runtime.Tick) error {
-			found := s.Overlap(t, p.shape(), api.OverlapQuery{Origin: p.Origin, Mask: p.Mask, Ignore: p.ignored()}, nil)
+			found := s.Overlap(t, p.shape(), api.OverlapQuery{Origin: p.Origin, Mask: p.Mask, Ignore: rowOrNone(p.Ignore)}, nil)
 			if len(found) == 0 {
 				found = []scene.Row{scene.NoRow}
 			}
@@ -70,11 +73,21 @@ func (p *OverlapPayload) shape() api.Shape {
 	return api.Shape{Radius: p.Radius.Value, Height: p.Height.Value, Size: p.Size.Value, Rotation: p.Rotation.Value}
 }
 
-func (p *OverlapPayload) ignored() scene.Row {
-	if p.Ignore.Set {
-		return p.Ignore.Value
+func rowOrNone(row scene.Opt[scene.Row]) scene.Row {
+	if row.Set {
+		return row.Value
 	}
 	return scene.NoRow
+}
+
+// lengthKeys returns the names of the chosen keys of a shape.
+func lengthKeys(radius, height, size bool) (keys []string) {
+	for i, chosen := range [...]bool{radius, height, size} {
+		if chosen {
+			keys = append(keys, [...]string{"radius", "height", "size"}[i])
+		}
+	}
+	return keys
 }
 
 // check refuses lengths that do not describe the shape.
@@ -85,9 +98,11 @@ func (p *OverlapPayload) check() error {
 	if isBox {
 		least = min(size.X, size.Y, size.Z)
 	}
+	expected, found := lengthKeys(!isBox, isCapsule, isBox), lengthKeys(p.Radius.Set, p.Height.Set, p.Size.Set)
 	switch greatest := max(radius, height, reach.X, reach.Y, reach.Z); {
-	case p.Size.Set != isBox || p.Radius.Set == isBox || p.Height.Set != isCapsule:
-		return fault.New(fault.Usage, "these are not the lengths of a %s", p.Shape).Hintf("a sphere has a radius, a capsule a radius and a height, and a box a size")
+	case !slices.Equal(found, expected):
+		return fault.New(fault.Usage, "expected a %s to have %s, found %s", p.Shape, strings.Join(expected, " and "), cmp.Or(strings.Join(found, " and "), "no length")).
+			Hintf("a sphere has a radius, a capsule a radius and a height, and a box a size")
 	case least <= 0:
 		return fault.New(fault.Usage, "expected the %s's lengths to be above 0, found %v", p.Shape, least).Hintf("for a point, use physics.ray")
 	case isCapsule && height < 2*radius:

@@ -48,13 +48,7 @@ func offerRays(l *runtime.Loader, bodies *bodySet) *rayCaster {
 		if p.Direction == (geom.Vec3{}) {
 			return nil, fault.New(fault.Usage, "physics.ray has a direction of zero").Hintf("give one of any other length")
 		}
-		q := api.RayQuery{Origin: p.Origin, Direction: p.Direction, MaxDistance: math.Inf(1), Mask: p.Mask, Ignore: scene.NoRow}
-		if p.MaxDistance.Set {
-			q.MaxDistance = p.MaxDistance.Value
-		}
-		if p.Ignore.Set {
-			q.Ignore = p.Ignore.Value
-		}
+		q := api.RayQuery{Origin: p.Origin, Direction: p.Direction, MaxDistance: given(p.MaxDistance, math.Inf(1)), Mask: p.Mask, Ignore: rowOrNone(p.Ignore)}
 		return func(t *runtime.Tick) error {
 			hit, _ := r.Cast(t, q)
 			answer.Emit(t, hit.Object, scene.NoRow, hit.RayHit)

@@ -43,7 +43,8 @@ type ShapeOverlap interface {
 	Overlap(t *runtime.Tick, shape Shape, q OverlapQuery, found []scene.Row) []scene.Row
 }
 
-// OverlapQuery is where a shape is, and what it may find.
+// OverlapQuery is where a shape is, and what it may find. As in a [RayQuery], give both filters:
+// a Mask of 0 finds nothing, and an Ignore of 0 is the first object. [AllLayers] and [scene.NoRow] leave nothing out.
 type OverlapQuery struct {
 	Origin geom.Vec3 // the shape's centre
 	Mask   uint32    // the layers that it can find, one bit each

@@ -200,9 +200,9 @@ func TestPhysicsShapeQueriesAsCommands(t *testing.T) {
 	w := l.load(t)
 	for payload, want := range map[string]string{
 		`"shape": "cone", "radius": 1`:                 "cone",
-		`"shape": "sphere"`:                            "not the lengths of a sphere",
-		`"shape": "box", "radius": 1`:                  "not the lengths of a box",
-		`"shape": "capsule", "radius": 1`:              "not the lengths of a capsule",
+		`"shape": "sphere"`:                            "a sphere to have radius, found no length",
+		`"shape": "box", "radius": 1`:                  "a box to have size, found radius",
+		`"shape": "capsule", "radius": 1`:              "a capsule to have radius and height, found radius",
 		`"shape": "capsule", "radius": 1, "height": 1`: "twice the radius",
 		`"shape": "box", "size": [1, 0, 1]`:            "above 0",
 		`"shape": "sphere", "radius": 1e10`:            "within",
