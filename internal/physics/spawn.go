@@ -57,6 +57,12 @@ func (m *model) forget(t *runtime.Tick, objects []scene.Row) {
 	m.dropContacts(t, objects)
 }
 
+// letGo releases the joints that were moved to a copy.
+func (m *model) letGo(t *runtime.Tick, objects []scene.Row) {
+	m.joints.set.DetachFrom(t, objects, func(i int) { m.sleepers.wake(t, &m.bodies.all[i]) })
+	m.sleepers.commitWakes(t)
+}
+
 // reenter treats a body or a part that was disabled and enabled again since the last step as one that
 // has left and comes back. It keeps its velocities, and loses its contacts, warm starts and sleep.
 func (m *model) reenter(t *runtime.Tick, row scene.Row) {

@@ -175,5 +175,6 @@ func (v version) newWorld(l *runtime.Loader, m *model) *world {
 	v.controls(l, m)
 	v.commands(l, m)
 	l.BeforeSpawn(m.forget)
+	l.OnDespawn(m.letGo)
 	return w
 }

@@ -32,7 +32,7 @@ type prefabs struct {
 	// Those of any other copy are in the capture of tick 0.
 	spawnedAtStart map[scene.Row][]byte
 
-	beforeHooks, afterHooks []func(objects []scene.Row)
+	beforeHooks, afterHooks, despawnHooks []func(objects []scene.Row)
 }
 
 type prefab struct {

@@ -56,7 +56,11 @@ func (t *Tick) Despawn(object scene.Row) bool {
 	if object < 0 || int(object) >= len(p.copyAt) || p.copyAt[object] == nil || p.isFree(object) {
 		return false
 	}
-	for _, row := range p.copyAt[object].Objects {
+	objects := p.copyAt[object].Objects
+	for _, hook := range p.despawnHooks {
+		hook(objects)
+	}
+	for _, row := range objects {
 		*p.free.At(int(row)) = true
 		t.setEnabled(row, false)
 	}
@@ -75,6 +79,12 @@ func (l *Loader) OnSpawn(fn func(t *Tick, objects []scene.Row)) {
 func (l *Loader) BeforeSpawn(fn func(t *Tick, objects []scene.Row)) {
 	l.beginDeclaration()
 	l.w.prefabs.beforeHooks = append(l.w.prefabs.beforeHooks, func(objects []scene.Row) { fn(&l.tick, objects) })
+}
+
+// OnDespawn is like [Loader.OnSpawn], but fn runs when [Tick.Despawn] is about to free a copy.
+func (l *Loader) OnDespawn(fn func(t *Tick, objects []scene.Row)) {
+	l.beginDeclaration()
+	l.w.prefabs.despawnHooks = append(l.w.prefabs.despawnHooks, func(objects []scene.Row) { fn(&l.tick, objects) })
 }
 
 // restoreCopy gives a copy's rows their authored values.

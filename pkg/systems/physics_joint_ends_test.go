@@ -93,6 +93,48 @@ members:
 	nearPoint(t, "the new copy", w.To(90).Position("crate@0"), xyz(9, 0, -gravity/2), 1e-4)
 }
 
+func TestPhysicsADespawnReleasesOnlyTheJointsOfItsCopy(t *testing.T) {
+	s := testscene.Build(t, systems.Builtin(), `
+edition: 2
+members:
+  - {id: scene, objects: [{oid: post}, {oid: ball, position: [0, 5, 0]}]}
+  - {id: crates, objects: [{oid: crate}], params: {copies: 2}}
+  - id: physics
+    bodies: [{oid: post, body: static}, {oid: ball, body: dynamic}, {oid: crate, body: dynamic}]
+    joints:
+      - {name: hook, joint: fixed, a: crate@0, b: post, enabled: false}
+      - {name: own, joint: fixed, a: crate, b: post, enabled: false}
+`)
+	const despawn, spawn = `{"object": "crate@0"}`, `{"prefab": "crates", "position": [9, 0, 0]}`
+	for _, c := range []struct {
+		joint, holds string
+		respawn      bool
+		fall         float64 // of what it holds in the end, in a second
+	}{
+		{"hook", "crate@1", true, 0}, // crate@0 is only its placeholder
+		{"own@0", "crate@1", true, gravity / 2},
+		{"hook", "crate@0", true, gravity / 2},
+		{"hook", "crate@0", false, gravity / 2},
+	} {
+		play := func() *testscene.World {
+			w := s.Load(t, 1)
+			w.Send(0, "spawn", spawn)
+			w.Send(0, "spawn", `{"prefab": "crates", "position": [5, 0, 0]}`)
+			w.Send(0, "physics.joint", fmt.Sprintf(`{"name": %q, "a": %q, "enabled": true}`, c.joint, c.holds))
+			w.Send(60, "despawn", despawn)
+			if c.respawn {
+				w.Send(60, "spawn", spawn)
+			}
+			w.Send(60, "physics.joint", fmt.Sprintf(`{"name": %q, "a": "crate@1"}`, c.joint))
+			return w
+		}
+		w := play()
+		height, speed := w.To(60).Position("crate@1").Z, testscene.Field[geom.Vec3](w, "physics", "velocity")[w.Row("crate@1")].Z
+		near(t, fmt.Sprintf("the fall with %+v", c), w.To(120).Position("crate@1").Z-height, speed-c.fall, 1e-3)
+		s.ExpectRestorable(t, play(), 70, 1)
+	}
+}
+
 func TestPhysicsRefusesBadEnds(t *testing.T) {
 	w := withFloor("").v2().dynamic("box", "").dynamic("off", "enabled: false").dynamic("twin", "").add("oid: ghost").
 		joint("name: j, a: box, b: floor, joint: distance").joint("name: h, a: box, joint: hinge").joint("name: m, a: twin, joint: hinge, mimic: h").load(t)

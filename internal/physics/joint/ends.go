@@ -3,6 +3,7 @@ package joint
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -159,19 +160,24 @@ func (j *joint) wakeEnds(wake func(body int)) {
 	}
 }
 
-// detachFrom gives the moved joints that have or had an end among some objects their authored ends again, and disables them.
-func (s *Set) detachFrom(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+// belongsTo reports whether a joint with an authored end in a copy was copied along with it, as grip@3
+// is with hand@3. A row that only names hand@3 has no such number. One with no name counts as copied.
+func (j *joint) belongsTo(bundle *scene.Bundle, end scene.Row) bool {
+	oid := bundle.OID(end)
+	return j.Name == "" || strings.HasSuffix(j.Name, oid[strings.LastIndexByte(oid, '@'):])
+}
+
+// DetachFrom gives the moved joints that have an end in a copy, or belong to it, their authored ends again, and disables them.
+func (s *Set) DetachFrom(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
 	for at := len(s.moved.applied) - 1; at >= 0; at-- {
 		now := s.moved.applied[at]
 		j, authored := s.joints[now.Joint], s.moved.authored[now.Joint]
 		if !slices.ContainsFunc(objects, func(row scene.Row) bool {
-			return row == now.A || row == now.B || row == authored.A || row == authored.B
+			return row == now.A || row == now.B || (row == authored.A || row == authored.B) && j.belongsTo(t.Bundle(), row)
 		}) {
 			continue
 		}
-		tail := s.moved.table.Write(t, at, s.moved.table.Len())
-		copy(tail, tail[1:])
-		s.moved.table.Resize(t, s.moved.table.Len()-1)
+		deleteRow(t, s.moved.table, at)
 		j.wakeEnds(wake)
 		s.followMovedJoints()
 		s.clearMemory(t, j)

@@ -3,14 +3,13 @@ package joint
 import (
 	"slices"
 
-	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
 // Forget gives the joints at a copy's objects the state that they were authored with. It wakes the dynamic bodies that they held.
 func (s *Set) Forget(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
-	s.detachFrom(t, objects, wake)
+	s.DetachFrom(t, objects, wake)
 	s.ClearWarmStarts(t, objects, wake)
 	s.eachAt(objects, func(j *joint) { s.reset(t, j) })
 }
@@ -64,10 +63,15 @@ func (s *Set) reset(t *runtime.Tick, j *joint) {
 	if at, isSet := findGains(table.Read(), int64(j.index)); isSet {
 		authored, _ := findGains(s.gains.authored, int64(j.index))
 		s.applyGains(s.gains.authored[authored])
-		tail := table.Write(t, at, table.Len())
-		copy(tail, tail[1:])
-		table.Resize(t, table.Len()-1)
+		deleteRow(t, table, at)
 	}
+}
+
+// deleteRow removes one row of a table, and keeps the order of the others.
+func deleteRow[T any](t *runtime.Tick, table runtime.Table[T], at int) {
+	tail := table.Write(t, at, table.Len())
+	copy(tail, tail[1:])
+	table.Resize(t, table.Len()-1)
 }
 
 // GroupsAt calls visit with the group of each joint at an object's body. It may give a group more than once.
@@ -82,61 +86,4 @@ func (s *Set) GroupsAt(object scene.Row, visit func(*Group)) {
 // AwaitsSpawn reports whether each of the group's joints has an end in a free copy, so that only a spawn can make one active.
 func (g *Group) AwaitsSpawn(isFree func(scene.Row) bool) bool {
 	return !slices.ContainsFunc(g.joints, func(j *joint) bool { return !isFree(j.A) && (!j.B.Set || !isFree(j.B.Value)) })
-}
-
-// declareSpawnPoses makes a prefab's joints to the world go along with a spawn: the world holds
-// each copy where that was put. The field spawn_pose keeps the pose that such a body was spawned with.
-func (s *Set) declareSpawnPoses(l *runtime.Loader) {
-	authored := map[*joint]geom.Vec3{} // the ground's centre
-	var rows []scene.Row
-	for _, j := range s.joints {
-		if j.b.body == world && s.isInPrefab(l.Bundle(), j.A) {
-			authored[j] = j.ground.Center
-			rows = append(rows, s.bodies.Object(j.a.body))
-		}
-	}
-	if rows == nil {
-		return
-	}
-	slices.Sort(rows)
-	rows = slices.Compact(rows)
-	held := runtime.Select(l, rows, func(row scene.Row) scene.Row { return row })
-	authoredPose := func(row scene.Row) geom.Pose {
-		body, _ := s.bodies.Index(row)
-		pose, _ := s.bodies.Authored(body)
-		return pose
-	}
-	poses := runtime.PerObject(held, "spawn_pose", authoredPose, runtime.Tags(`lsd:",hidden"`))
-	applied := make([]geom.Pose, len(rows)) // the poses that the grounds follow from
-	moveGrounds := func(i int) {
-		to := poses.Get(rows[i])
-		if to == applied[i] {
-			return
-		}
-		applied[i] = to
-		from, move := authoredPose(rows[i]), geom.Pose{Rotation: geom.Identity()}
-		if to != from {
-			move = to.Mul(from.Inverse())
-		}
-		body, _ := s.bodies.Index(rows[i])
-		for _, j := range s.jointsAt(body) {
-			if center, found := authored[j]; found {
-				j.ground.Center, j.ground.Rotation = move.Apply(center), move.Rotation
-			}
-		}
-	}
-	l.OnSpawn(func(t *runtime.Tick, objects []scene.Row) {
-		for _, row := range objects {
-			if i, found := held.Index(row); found {
-				*poses.At(t, row) = geom.Pose{Position: t.Positions()[row], Rotation: t.Rotations()[row]}
-				moveGrounds(i)
-			}
-		}
-	})
-	l.On(runtime.Reconstruct, func(*runtime.Tick) error {
-		for i := range rows {
-			moveGrounds(i)
-		}
-		return nil
-	})
 }
