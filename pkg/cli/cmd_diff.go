@@ -54,7 +54,8 @@ func printDiff(p *printer, first, second string, c *replay.Comparison) {
 	names := []styled{strong.s(first), faint.s(" (A)"), plain.s(" and "), strong.s(second), faint.s(" (B)")}
 	var sections []report.Section
 	if d := c.Divergence; d == nil {
-		outcome := " have the same state at all " + count(c.Ticks[0]-c.FirstTick+1, "tick") + when(c.FirstTick > 0, fmt.Sprintf(" from tick %d", c.FirstTick))
+		last := min(c.Ticks[0], c.Ticks[1])
+		outcome := " have the same state at all " + count(last-c.FirstTick+1, "tick") + when(c.FirstTick > 0, fmt.Sprintf(" from tick %d to %d", c.FirstTick, last))
 		if !c.Exact {
 			outcome = " agree " + report.WithinTolerance(c.Closeness)
 		}

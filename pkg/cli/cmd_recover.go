@@ -40,7 +40,7 @@ journalled, and say which ticks were lost. FILE is left as it is.`,
 }
 
 func printRecovery(p *printer, r recoverResult) {
-	p.line(good.s("✓ "), plain.f("saved ticks 0 to %d in ", r.Tick), strong.s(r.Trace))
+	p.line(good.s("✓ "), plain.f("saved ticks %d to %d in ", r.FirstTick, r.Tick), strong.s(r.Trace))
 	lost := plain.s("no tick")
 	switch {
 	case r.Whole:

@@ -93,7 +93,7 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 		found, err = c.describeValues(ctx, a, b, match, changed, opts)
 	case unmet != nil:
 		c.Divergence = unmet
-	case c.Ticks[0] != c.Ticks[1]:
+	case c.Ticks[0] != c.Ticks[1] && !savedDuring(a, b) && !savedDuring(b, a):
 		c.Divergence = lengthDivergence(c.Ticks[0], c.Ticks[1], c.Changes)
 		if x.Settings.Imported || y.Settings.Imported {
 			c.Divergence.Cause = LogChanged
@@ -104,7 +104,7 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 		if x.Detail != trace.Hashes {
 			lacking = b
 		}
-		if err := match.checkCompared(lacking, c.Exact, c.Ticks[0]); err != nil {
+		if err := match.checkCompared(lacking, c.Exact, min(c.Ticks[0], c.Ticks[1])); err != nil {
 			return nil, err
 		}
 		return c, nil

@@ -28,6 +28,12 @@ func checkFromStart(r *trace.Reader) error {
 	return nil
 }
 
+// savedDuring reports whether r was saved while the run that the other trace holds went on, and one of
+// them holds only an end. Where r stops then says nothing about its run.
+func savedDuring(r, other *trace.Reader) bool {
+	return firstTick(r, other) > 0 && r.Ending().Outcome == trace.Interrupted && r.Ending().Tick < other.Ending().Tick
+}
+
 // restoreFirstTick puts a checker's new world at the trace's first tick. If it cannot, it closes the world.
 func (c *checker) restoreFirstTick() error {
 	first := firstTick(c.reader)

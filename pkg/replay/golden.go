@@ -33,6 +33,9 @@ type golden struct {
 // build builds the scene from today's files with the recorded overrides. An empty scenePath means
 // the recorded path.
 func (g *golden) build(gate Gate, scenePath string) (err error) {
+	if err := checkFromStart(g.reader); err != nil {
+		return err
+	}
 	if err := checkPlayable(g.reader); err != nil {
 		return err
 	}

@@ -15,7 +15,8 @@ import (
 
 // Recovery says what was saved of a trace, and what was lost.
 type Recovery struct {
-	Tick int64 `json:"tick"` // the last tick that was saved
+	FirstTick int64 `json:"first_tick,omitzero"` // above 0 for a trace that holds only the end of a run
+	Tick      int64 `json:"tick"`                // the last tick that was saved
 	// Journalled says that the input of the step from Tick was saved too. A replay then takes the step
 	// during which the recording stopped.
 	Journalled bool `json:"journalled"`
@@ -72,7 +73,7 @@ func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, reb
 			} else {
 				_, err = rewrite(ctx, r, out, rebase, opts)
 			}
-			return &Recovery{Tick: r.Ending().Tick, Whole: true, Journalled: r.Ending().Outcome == trace.Recovered && endsWithInput(r)}, err
+			return &Recovery{FirstTick: firstTick(r), Tick: r.Ending().Tick, Whole: true, Journalled: r.Ending().Outcome == trace.Recovered && endsWithInput(r)}, err
 		}
 		recovery.LostTo = new(r.Ending().Tick)
 	}
@@ -83,7 +84,7 @@ func salvage(ctx context.Context, in io.ReaderAt, size int64, out io.Writer, reb
 	if err != nil {
 		return nil, err
 	}
-	recovery.Tick = r.Ending().Tick
+	recovery.FirstTick, recovery.Tick = firstTick(r), r.Ending().Tick
 	recovery.LostFrom = new(recovery.Tick + 1)
 	recovery.Damage = damage.Error()
 	if recovery.LostTo != nil && *recovery.LostTo <= recovery.Tick {

@@ -132,8 +132,8 @@ func (w *World) inParallel(jobs int, job func(int)) {
 	}
 }
 
-// Enable switches an object on. It needs no claim. An object of a free copy comes alive only by [Tick.Spawn].
-func (t *Tick) Enable(row scene.Row) { t.setEnabled(row, true) }
+// Enable switches an object on. It needs no claim. An object of a free copy stays off: only [Tick.Spawn] starts it.
+func (t *Tick) Enable(row scene.Row) { t.setEnabled(row, !t.w.prefabs.isFree(row)) }
 
 // Disable switches an object off. It needs no claim.
 func (t *Tick) Disable(row scene.Row) { t.setEnabled(row, false) }

@@ -71,6 +71,9 @@ func (b *builder) adoptBuiltCopies(o *memberDecl, dr *tableBuilder) error {
 		}
 		dr.copies[row], count = rowCopy{o.Member, int32(k), row}, max(count, k+1)
 	}
+	if len(o.authoredOIDs) == 0 { // the first copy is missing
+		count = 0
+	}
 	if count != o.copyCount() {
 		return fault.New(fault.Scene, "%s asks for %d copies, and was built with %d", o.ID, o.copyCount(), count).At(o.place).
 			Hintf("change copies in the scene that it was built from")

@@ -423,6 +423,20 @@ members:
 	w.ExpectAt("tip@0", 2, 0, 1)
 }
 
+func TestSystemCannotEnableAFreeCopy(t *testing.T) {
+	switcher := runtime.System{Name: "switcher", Version: 1, Load: func(l *runtime.Loader) error {
+		l.On(runtime.After, func(t *runtime.Tick) error {
+			t.Enable(0)
+			return nil
+		})
+		return nil
+	}}
+	w := testscene.Build(t, systems.Builtin().With(switcher), `{edition: 2, members: [{id: shots, params: {copies: 1}, objects: [{oid: shot}]}]}`).Load(t, 1).To(1)
+	if testscene.Field[bool](w, "scene", "enabled")[0] {
+		t.Error("the free copy is enabled")
+	}
+}
+
 func TestFreeCopiesAreLeftAlone(t *testing.T) {
 	w := testscene.Build(t, systems.Builtin(), `
 edition: 2

@@ -3,6 +3,7 @@ package export
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -65,8 +66,16 @@ func (j *job) inputs() error {
 		payload.textOrEmpty(string(c.Payload))
 		return s.endRow()
 	}
+	held, err := j.heldAtStart()
+	if err != nil {
+		return err
+	}
 	return j.eachRecord(func(r *trace.Record) error {
-		for rest := r.Input.Samples; len(rest) > 0; {
+		samples := r.Input.Samples
+		if r.Tick == j.ticks.First {
+			samples = slices.Concat(held, samples)
+		}
+		for rest := samples; len(rest) > 0; {
 			n := 1
 			for n < len(rest) && rest[n].Seat == rest[0].Seat && rest[n].Action > rest[n-1].Action {
 				n++
@@ -83,4 +92,24 @@ func (j *job) inputs() error {
 		}
 		return nil
 	})
+}
+
+// heldAtStart returns the actions that are held as a trace starts after tick 0, if the export starts there too.
+func (j *job) heldAtStart() ([]state.Sample, error) {
+	first := j.reader.Header().FirstTick
+	if first == 0 || j.ticks.First != first {
+		return nil, nil
+	}
+	cursor, err := j.reader.From(first)
+	if err != nil {
+		return nil, err
+	}
+	if !cursor.Next() {
+		return nil, cursor.Err()
+	}
+	frame, err := cursor.Frame()
+	if err != nil || frame == nil {
+		return nil, err
+	}
+	return fieldview.HeldActions(frame)
 }

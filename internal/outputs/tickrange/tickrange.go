@@ -40,6 +40,9 @@ func (r Range) Between(first, last int64) (Ticks, error) {
 	if r.Every < 1 || r.Every > scene.MaxTicks {
 		return Ticks{}, fault.New(fault.Usage, "--every: expected a number of ticks from 1, found %d", r.Every).Hintf("1 takes every tick")
 	}
+	if last < first && first > 0 && !r.From.IsSet() {
+		return Ticks{}, fault.New(fault.Usage, "--to is tick %d, and the trace starts at tick %d", last, first).Hintf("it holds only the end of its run")
+	}
 	if last < first {
 		return Ticks{}, fault.New(fault.Usage, "--from is tick %d and --to is tick %d", first, last).Hintf("--to cannot come before --from")
 	}

@@ -64,7 +64,7 @@ func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err 
 		}
 	}
 	from := req.From
-	if !from.IsSet() { // the first tick that all the traces hold
+	if !from.IsSet() && first > longest.Header().FirstTick { // the first tick that all the traces hold
 		from = scene.Tick(min(first, longest.Ending().Tick))
 	}
 	j.ticks, err = tickrange.Range{From: from, To: req.To, Every: 1}.Of(longest)
