@@ -7,21 +7,29 @@ import (
 	"errors"
 	"html/template"
 	"io"
+	"io/fs"
+	"slices"
 	"strings"
 )
 
 //go:embed page/*.html page/*.css page/*.js
 var pageFiles embed.FS
 
-// scripts lists the page's scripts in load order. They share one scope, so each comes
-// after the scripts whose constants it uses while it loads.
+// scripts lists the page's scripts in load order. They share one scope. Those whose constants
+// the others use while they load come first, and main.js, which starts the page, comes last.
 func scripts() []string {
-	return []string{
-		"math", "format", "dom", "data", "run", "bounds", "camera", "session", // data and state
-		"shaders", "gl", "batch", "lights", "renderer", "overlay", "stage", // the 3D view
-		"plot", "fields", "inspector", "findings", "tracks", "timeline", "controls", "keys", // panels and controls
-		"main",
+	first := []string{"math.js", "format.js", "dom.js"}
+	rest := slices.DeleteFunc(filesMatching("*.js"), func(name string) bool { return name == "main.js" || slices.Contains(first, name) })
+	return slices.Concat(first, rest, []string{"main.js"})
+}
+
+// filesMatching lists the page's files that match a pattern, in order of name.
+func filesMatching(pattern string) []string {
+	names, _ := fs.Glob(pageFiles, "page/"+pattern) // only a malformed pattern fails
+	for i, name := range names {
+		names[i] = strings.TrimPrefix(name, "page/")
 	}
+	return names
 }
 
 // dataPlaceholder marks where the data goes in the template's output. A scene's name cannot produce it, because names are escaped.
@@ -37,7 +45,10 @@ func newShell(name string) (*shell, error) {
 		problems = append(problems, err)
 		return strings.ReplaceAll(string(text), "\r\n", "\n") // browsers normalise line endings before they hash a script
 	}
-	style := read("page.css")
+	style := ""
+	for _, sheet := range filesMatching("*.css") {
+		style += read(sheet)
+	}
 	content := struct {
 		Name, Policy string
 		Style        template.CSS
@@ -47,7 +58,7 @@ func newShell(name string) (*shell, error) {
 	// The Content Security Policy allows only the page's own style and scripts, by hash, and forbids every network request.
 	content.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + hashSource(style) + "; script-src"
 	for _, script := range scripts() {
-		source := read(script + ".js")
+		source := read(script)
 		content.Scripts = append(content.Scripts, template.JS(source))
 		content.Policy += " " + hashSource(source)
 	}

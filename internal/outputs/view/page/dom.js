@@ -91,3 +91,11 @@ function onDrag(element, moved, inset = 0) {
     element.onpointermove?.(event);
   };
 }
+
+/**
+ * A feature that adds its own controls to the page, and is repainted after any change.
+ * @typedef {{paint(): void, shortcuts?: Shortcut[]}} Feature
+ */
+
+/** Each feature's script adds its class here. @type {(new (session: Session) => Feature)[]} */
+const FEATURES = [];

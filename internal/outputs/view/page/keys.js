@@ -50,9 +50,9 @@ function shortcutsOf(session) {
   ];
 }
 
-/** @param {Session} session */
-function bindKeys(session) {
-  const shortcuts = shortcutsOf(session);
+/** @param {Session} session @param {Shortcut[]} ofFeatures */
+function bindKeys(session, ofFeatures) {
+  const shortcuts = [...shortcutsOf(session), ...ofFeatures];
   /** @param {string} key */
   const cap = (key) => make("kbd", "", KEY_CAPS[key] ?? (key.length === 1 ? key.toUpperCase() : key));
   for (const { keys, does } of shortcuts) byId("keys").append(make("dt", "", ...keys.map(cap)), make("dd", "", does));

@@ -18,9 +18,10 @@ async function start() {
 
   const session = new Session(pageData, runs);
   listFindings(session);
-  for (const part of [new Controls(session), new Timeline(session), new Inspector(session), new Stage(session)]) session.painters.push(() => part.paint());
+  const features = FEATURES.map((feature) => new feature(session));
+  for (const part of [new Controls(session), new Timeline(session), new Inspector(session), new Stage(session), ...features]) session.painters.push(() => part.paint());
   session.painters.push(() => (document.body.dataset.state = "ready"));
-  bindKeys(session);
+  bindKeys(session, features.flatMap((feature) => feature.shortcuts ?? []));
   applyFragment(session);
   addEventListener("hashchange", () => applyFragment(session));
   new ResizeObserver(() => session.changed()).observe(byId("stage"));
