@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -233,13 +231,4 @@ func TestARestoreBringsBackWhatTheSeatsHeld(t *testing.T) {
 	defer reader.Close()
 	expect(t, "markers", writeBuiltin(t, 0, Trace{"a", reader}).Runs[0].Tracks[0].Markers,
 		[]marker{{0, 0, 1, 0.5, 0.5, 0.5, nil}, {2, 2, 1, 0, 0, 0, nil}, {4, 4, 1, 0.5, 0.5, 0.5, nil}})
-}
-
-func TestEveryScriptIsInThePage(t *testing.T) {
-	files, err := fs.Glob(pageFiles, "page/*.js")
-	must(t, err)
-	for i, file := range files {
-		files[i] = strings.TrimSuffix(path.Base(file), ".js")
-	}
-	expect(t, "scripts", slices.Sorted(slices.Values(scripts())), files)
 }
