@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -32,7 +33,7 @@ type golden struct {
 
 // build builds the scene from today's files with the recorded overrides. An empty scenePath means
 // the recorded path.
-func (g *golden) build(gate Gate, scenePath string) (err error) {
+func (g *golden) build(gate Gate, scenePath string) error {
 	if err := checkFromStart(g.reader); err != nil {
 		return err
 	}
@@ -53,8 +54,7 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 	default:
 		return fault.New(fault.Trace, "the trace does not say where its scene is").At(g.Path).Hintf("adopt it with `lsd gate --add TRACE --scene SCENE`")
 	}
-	g.plan = Plan{Header: h}
-	g.plan.Project, err = scene.Build(scenePath, opts)
+	today, err := scene.Build(scenePath, opts)
 	if err != nil {
 		if e := fault.From(err, fault.Scene); e.Code == fault.IO && filepath.Clean(e.Place) == scenePath {
 			return fault.New(fault.Scene, "its scene is not at %s", scenePath).At(g.Path).
@@ -63,17 +63,36 @@ func (g *golden) build(gate Gate, scenePath string) (err error) {
 		return err
 	}
 	if opts.FS == nil {
-		g.Reads = g.plan.Project.Reads
+		g.Reads = today.Reads
 	}
-	h.Bundle.BorrowPrograms(g.plan.Project.Bundle)
-	g.Scene = filepath.ToSlash(g.plan.Project.Path)
+	g.planOn(today)
+	return nil
+}
+
+// planOn plans today's run of the golden. It has the scene's own inputs and length, unless the golden was recorded with others.
+func (g *golden) planOn(today *scene.Project) {
+	h := g.reader.Header()
+	g.plan = Plan{Project: today, Header: h}
+	h.Bundle.BorrowPrograms(today.Bundle)
+	g.Scene = filepath.ToSlash(today.Path)
 	if h.Settings.OwnInputs {
 		g.plan.Trace = g.reader
-		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !g.plan.Project.Length.IsSet()) && !closedByProgram(g.reader) {
+		if s := &g.plan.Header.Settings; !s.Length.IsSet() && (s.Live || !today.Length.IsSet()) && !closedByProgram(g.reader) {
 			s.Length = PlanOf(g.reader).Header.Settings.Length // the length came from inputs that only the trace has
 		}
 	}
-	return nil
+}
+
+// CheckGolden returns the gate's verdict on one trace, given today's files of its scene, which are
+// built with [BuildOptions]. It also returns the plan of the run that the trace was compared with.
+func CheckGolden(ctx context.Context, r *trace.Reader, today *scene.Project, opts Options) (*Verdict, Plan) {
+	g := &golden{Verdict: &Verdict{Path: filepath.ToSlash(r.Name())}, ctx: ctx, reader: r, options: opts}
+	g.Err = cmp.Or(checkFromStart(r), checkPlayable(r))
+	if g.Err == nil {
+		g.planOn(today)
+		g.Err = g.compare(true)
+	}
+	return g.Verdict, g.plan
 }
 
 // checkRecordedPath rejects a recorded scene path that is neither a folder nor a regular file named
