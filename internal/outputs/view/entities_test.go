@@ -4,8 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chromedp/chromedp/kb"
-
+	"github.com/lsd/lsd/internal/testing/browser"
 	"github.com/lsd/lsd/internal/testing/skirmish"
 	"github.com/lsd/lsd/pkg/systems"
 )
@@ -33,39 +32,39 @@ func TestAGlobChoosesEntities(t *testing.T) {
 	}
 }
 
-func aProgram(t *testing.T, b browser) {
-	b = b.open(t, writeBuiltin(t, 0, Trace{"a", skirmish.Open(t, nil)}), "")
-	b.press(kb.End)
-	b.expectText(`#globals [data-field="sim.gold"] .value`, "2")
-	b.search("tower")
-	b.expectText("#about", "box, sphere · moved by sim/movement")
-	b.expectText(`#fields [data-field="armor"] .value`, "2.5")
-	b.press(kb.Escape)
+func aProgram(t *testing.T, b browser.Tab) {
+	b = open(t, b, writeBuiltin(t, 0, Trace{"a", skirmish.Open(t, nil)}), "")
+	b.Press(browser.End)
+	b.ExpectText(`#globals [data-field="sim.gold"] .value`, "2")
+	search(b, "tower")
+	b.ExpectText("#about", "box, sphere · moved by sim/movement")
+	b.ExpectText(`#fields [data-field="armor"] .value`, "2.5")
+	b.Press(browser.Escape)
 
-	picture := b.box("#picture")
+	picture := b.Box("#picture")
 	var red []point // the tower's red shape is all that is red
-	s := b.screen()
+	s := b.Screen()
 	for y := picture.Y; y < picture.Y+picture.Height-100; y += 4 { // above the axes
 		for x := picture.X; x < picture.X+picture.Width; x += 4 {
-			if c := s.pixel(point{x, y}); c.near(rgb{0xe0, 0, 0}, 0x30) {
-				red = append(red, point{x, y})
+			if c := s.Pixel(point{X: x, Y: y}); c.Near(rgb{0xe0, 0, 0}, 0x30) {
+				red = append(red, point{X: x, Y: y})
 			}
 		}
 	}
 	if len(red) == 0 {
 		t.Fatal("the red shape is not drawn")
 	}
-	b.click(red[len(red)/2])
-	b.expectText("#object", "tower")
+	b.Click(red[len(red)/2])
+	b.ExpectText("#object", "tower")
 
-	evaluate[string](b, `location.hash = %q`, "object=units/%234711")
-	b.expectText("#object", "units/#4711")
-	b.expectText(`#fields [data-field="position"] .own`, "4|3|0")
-	b.expectText(`#fields [data-field="hp"] .value`, "99.5")
-	b.press(kb.Home)
-	b.expectText(`#fields [data-field="alive"] .value`, "false")
-	b.expectText(`#fields [data-field="hp"] .value`, "—")
-	b.press(kb.Escape)
-	b.click(b.box(`#globals [data-field="sim.grid"] button`).at(0.5, 0.5))
-	b.expectText(`#globals .open dt:last-of-type`, "2.7")
+	browser.Eval[string](b, `location.hash = %q`, "object=units/%234711")
+	b.ExpectText("#object", "units/#4711")
+	b.ExpectText(`#fields [data-field="position"] .own`, "4|3|0")
+	b.ExpectText(`#fields [data-field="hp"] .value`, "99.5")
+	b.Press(browser.Home)
+	b.ExpectText(`#fields [data-field="alive"] .value`, "false")
+	b.ExpectText(`#fields [data-field="hp"] .value`, "—")
+	b.Press(browser.Escape)
+	b.ClickOn(`#globals [data-field="sim.grid"] button`)
+	b.ExpectText(`#globals .open dt:last-of-type`, "2.7")
 }

@@ -7,9 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
+	"github.com/lsd/lsd/internal/testing/browser"
 	"github.com/lsd/lsd/pkg/systems"
 )
 
@@ -48,15 +46,16 @@ func pink() rgb  { return rgb{0xff, 0x5f, 0xa8} }
 
 // pinhole projects a point in camera space to the screen, for a vertical field of view of 60°.
 func pinhole(picture box, right, up, ahead float64) point {
-	middle, focal := picture.at(0.5, 0.5), picture.Height/2/math.Tan(math.Pi/6)
-	return point{middle.X + focal*right/ahead, middle.Y - focal*up/ahead}
+	middle, focal := picture.At(0.5, 0.5), picture.Height/2/math.Tan(math.Pi/6)
+	return point{X: middle.X + focal*right/ahead, Y: middle.Y - focal*up/ahead}
 }
 
-func TestPage(t *testing.T) {
-	b := startBrowser(t)
+func TestPage(t *testing.T) { browser.Each(t, browser.Options{}, testPage) }
+
+func testPage(t *testing.T, b browser.Tab) {
 	first := record(t, systems.Builtin(), "first", studio)
 	t.Run("one run", func(t *testing.T) {
-		b := b.open(t, writeBuiltin(t, 0, first), "")
+		b := open(t, b, writeBuiltin(t, 0, first), "")
 		namesStayText(b)
 		theSceneIsDrawn(b)
 		anObjectIsInspected(b)
@@ -66,7 +65,7 @@ func TestPage(t *testing.T) {
 		nothingIsFetched(b)
 	})
 	t.Run("the orbit and the loop", func(t *testing.T) {
-		b := b.open(t, writeBuiltin(t, 0, record(t, systems.Builtin(), "field", meadow)), "")
+		b := open(t, b, writeBuiltin(t, 0, record(t, systems.Builtin(), "field", meadow)), "")
 		theOrbitPansZoomsAndFollows(b)
 		playbackLoops(b)
 		ambientLightFades(b)
@@ -77,185 +76,185 @@ func TestPage(t *testing.T) {
 	t.Run("y up and far away", func(t *testing.T) { farAway(t, b) })
 }
 
-func namesStayText(b browser) {
-	b.expectText("#name", "</title><b>")
-	expect(b.t, "the title", evaluate[string](b, "document.title"), "</title><b> · lsd view")
-	b.expectText("#readouts span", "<b>twice")
-	b.search("script")
-	b.expectText("#matches button .clip:not(.faint)", hostile)
-	b.expectText("#object", hostile)
-	b.expectText("#name b, #object b, #matches b, #readouts span b, #globals b, body > b", "")
-	b.press(kb.Escape)
-	b.expectText("#object", "")
+func namesStayText(b browser.Tab) {
+	b.ExpectText("#name", "</title><b>")
+	expect(b.T, "the title", browser.Eval[string](b, "document.title"), "</title><b> · lsd view")
+	b.ExpectText("#readouts span", "<b>twice")
+	search(b, "script")
+	b.ExpectText("#matches button .clip:not(.faint)", hostile)
+	b.ExpectText("#object", hostile)
+	b.ExpectText("#name b, #object b, #matches b, #readouts span b, #globals b, body > b", "")
+	b.Press(browser.Escape)
+	b.ExpectText("#object", "")
 }
 
-func theSceneIsDrawn(b browser) {
-	b.press("c")
-	expect(b.t, "the camera", evaluate[string](b, `document.getElementById("camera").value`), "front")
-	picture, s := b.box("#picture"), b.screen()
-	s.expectColor("the box", pinhole(picture, -2, 0, 10), red())
-	s.expectColor("the wall", pinhole(picture, -1, 3, 13.5), grey())
-	s.expectColor("the box's shadow", pinhole(picture, 1, 0, 13.5), black())
-	s.expectColor("a disabled object's place", pinhole(picture, -4, 3, 10), grey())
+func theSceneIsDrawn(b browser.Tab) {
+	b.Press("c")
+	expect(b.T, "the camera", browser.Eval[string](b, `document.getElementById("camera").value`), "front")
+	picture, s := b.Box("#picture"), b.Screen()
+	s.ExpectColor("the box", pinhole(picture, -2, 0, 10), red())
+	s.ExpectColor("the wall", pinhole(picture, -1, 3, 13.5), grey())
+	s.ExpectColor("the box's shadow", pinhole(picture, 1, 0, 13.5), black())
+	s.ExpectColor("a disabled object's place", pinhole(picture, -4, 3, 10), grey())
 
-	b.press(kb.End)
-	s = b.screen()
-	s.expectColor("where the box was", pinhole(picture, -2, 0, 10), grey())
-	s.expectColor("where its shadow was", pinhole(picture, 1, 0, 13.5), grey())
-	s.expectColor("the enabled object", pinhole(picture, -4, 3, 10), rgb{0xe0, 0xe0, 0x10})
+	b.Press(browser.End)
+	s = b.Screen()
+	s.ExpectColor("where the box was", pinhole(picture, -2, 0, 10), grey())
+	s.ExpectColor("where its shadow was", pinhole(picture, 1, 0, 13.5), grey())
+	s.ExpectColor("the enabled object", pinhole(picture, -4, 3, 10), rgb{0xe0, 0xe0, 0x10})
 	edge := pinhole(picture, 2.5, 0, 10)
-	s.expectColor("just inside the box's edge", point{edge.X - 2.5, edge.Y}, red())
-	s.expectColor("just outside it", point{edge.X + 1.5, edge.Y}, grey())
+	s.ExpectColor("just inside the box's edge", point{X: edge.X - 2.5, Y: edge.Y}, red())
+	s.ExpectColor("just outside it", point{X: edge.X + 1.5, Y: edge.Y}, grey())
 }
 
-func anObjectIsInspected(b browser) {
-	picture := b.box("#picture")
-	b.click(pinhole(picture, -2, 0, 10))
-	b.expectText("#object", "wall")
-	b.click(pinhole(picture, 2, 0, 10))
-	b.expectText("#object", hostile)
-	b.expectText("#about", "box · moved by motion")
-	b.expectText(`#fields [data-field="position"] .own`, "2|0|0")
-	b.expectText("#readouts b", "4")
+func anObjectIsInspected(b browser.Tab) {
+	picture := b.Box("#picture")
+	b.Click(pinhole(picture, -2, 0, 10))
+	b.ExpectText("#object", "wall")
+	b.Click(pinhole(picture, 2, 0, 10))
+	b.ExpectText("#object", hostile)
+	b.ExpectText("#about", "box · moved by motion")
+	b.ExpectText(`#fields [data-field="position"] .own`, "2|0|0")
+	b.ExpectText("#readouts b", "4")
 
 	// x rises through the plot, and y and z lie level.
-	plot, s := b.box("#fields .plot"), b.screen()
+	plot, s := b.Box("#fields .plot"), b.Screen()
 	height := func(across float64, line rgb) float64 {
-		_, middle := s.find(box{plot.at(across, 0).X, plot.Y, 6, plot.Height}, line)
+		_, middle := s.Find(box{X: plot.At(across, 0).X, Y: plot.Y, Width: 6, Height: plot.Height}, line)
 		return 1 - (middle.Y-plot.Y)/plot.Height
 	}
 	x, z := rgb{0xff, 0x85, 0x77}, rgb{0x7f, 0xb0, 0xff}
 	if rises := height(0.25, x) < 0.4 && height(0.75, x) > 0.6 && math.Abs(height(0.75, z)-0.5) < 0.03; !rises {
-		b.t.Errorf("the plot has x at %.2f and %.2f of its height, and z at %.2f", height(0.25, x), height(0.75, x), height(0.75, z))
+		b.T.Errorf("the plot has x at %.2f and %.2f of its height, and z at %.2f", height(0.25, x), height(0.75, x), height(0.75, z))
 	}
-	b.click(plot.at(0.5, 0.5))
-	b.expectText("#tick", "32")
-	b.click(b.box(`#fields [data-field="velocity"] button`).at(0.5, 0.5))
-	b.expectText("#fields .own", "1|0|0")
-	b.click(picture.at(0.5, 0.01))
-	b.expectText("#object", "")
+	b.Click(plot.At(0.5, 0.5))
+	b.ExpectText("#tick", "32")
+	b.ClickOn(`#fields [data-field="velocity"] button`)
+	b.ExpectText("#fields .own", "1|0|0")
+	b.Click(picture.At(0.5, 0.01))
+	b.ExpectText("#object", "")
 }
 
-func playbackIsControlled(b browser) {
-	b.press(kb.Home + kb.ArrowRight + kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft)
-	b.expectText("#tick, #time, #readouts b", "-3.75|2|0.13 s")
-	bar := b.box("#scrubber")
-	b.drag(bar.at(0.9, 0.5), bar.at(0.25, 0.5))
-	b.expectText(`#tick, [data-track="move_x"] b`, "16|0.5")
-	b.press("]")
-	b.expectText("#tick, #happenings li", "move_x = 0|24")
-	b.press("]")
-	b.expectText("#tick, #happenings li", `enable {"object":"coin"}|40`)
+func playbackIsControlled(b browser.Tab) {
+	b.Press(browser.Home + browser.ArrowRight + browser.ArrowRight + browser.ArrowRight + browser.ArrowLeft)
+	b.ExpectText("#tick, #time, #readouts b", "-3.75|2|0.13 s")
+	bar := b.Box("#scrubber")
+	b.Drag(bar.At(0.9, 0.5), bar.At(0.25, 0.5))
+	b.ExpectText(`#tick, [data-track="move_x"] b`, "16|0.5")
+	b.Press("]")
+	b.ExpectText("#tick, #happenings li", "move_x = 0|24")
+	b.Press("]")
+	b.ExpectText("#tick, #happenings li", `enable {"object":"coin"}|40`)
 
 	// The stone falls 1 m in 0.45 s.
-	track := b.box(`[data-track="contact_begin"] .track-area`)
-	count, middle := b.screen().find(track, rgb{0x6f, 0xd6, 0x9a})
+	track := b.Box(`[data-track="contact_begin"] .track-area`)
+	count, middle := b.Screen().Find(track, rgb{0x6f, 0xd6, 0x9a})
 	if seconds := 4 * (middle.X - track.X) / track.Width; count == 0 || math.Abs(seconds-0.45) > 0.1 {
-		b.t.Errorf("the contact is marked at %.2f s, by %d pixels", seconds, count)
+		b.T.Errorf("the contact is marked at %.2f s, by %d pixels", seconds, count)
 	}
-	b.click(middle)
-	if text := b.text("#happenings"); !strings.Contains(text, "contact_begin") || !strings.Contains(text, "stone") {
-		b.t.Errorf("at the marker the page says %q", text)
+	b.Click(middle)
+	if text := b.Text("#happenings"); !strings.Contains(text, "contact_begin") || !strings.Contains(text, "stone") {
+		b.T.Errorf("at the marker the page says %q", text)
 	}
 
-	b.press(kb.Home + "-- ")
-	for b.text("#tick") == "0" {
+	b.Press(browser.Home + "-- ")
+	for b.Text("#tick") == "0" {
 	}
-	b.press(" ")
-	paused := b.text("#tick")
-	b.expectText(`#play[aria-pressed="true"]`, "")
-	b.screen()
-	b.expectText("#tick", paused)
-	b.press("++++++++ ")
-	for evaluate[string](b, `document.getElementById("play").ariaPressed`) == "true" {
+	b.Press(" ")
+	paused := b.Text("#tick")
+	b.ExpectText(`#play[aria-pressed="true"]`, "")
+	b.Screen()
+	b.ExpectText("#tick", paused)
+	b.Press("++++++++ ")
+	for browser.Eval[string](b, `document.getElementById("play").ariaPressed`) == "true" {
 	}
-	b.expectText("#tick", "64")
+	b.ExpectText("#tick", "64")
 
-	b.press("?")
-	if !strings.Contains(b.text("#help"), "first divergence") {
-		b.t.Error("there is no help")
+	b.Press("?")
+	if !strings.Contains(b.Text("#help"), "first divergence") {
+		b.T.Error("there is no help")
 	}
-	b.press("?")
-	b.expectText("#help", "")
+	b.Press("?")
+	b.ExpectText("#help", "")
 }
 
-func theOrbitTurns(b browser) {
-	b.press("h")
-	picture := b.box("#picture")
-	if count, _ := b.screen().find(picture, red()); count < 50 {
-		b.t.Errorf("the first view has %d pixels of the box", count)
+func theOrbitTurns(b browser.Tab) {
+	b.Press("h")
+	picture := b.Box("#picture")
+	if count, _ := b.Screen().Find(picture, red()); count < 50 {
+		b.T.Errorf("the first view has %d pixels of the box", count)
 	}
-	b.drag(picture.at(0.1, 0.5), point{picture.at(0.1, 0.5).X + 0.9*picture.Height, picture.at(0.1, 0.5).Y}) // half a turn
-	s := b.screen()
-	s.expectColor("the wall from behind", picture.at(0.5, 0.5), black())
-	b.expectText("#object", "")
+	b.Drag(picture.At(0.1, 0.5), picture.At(0.1+0.9*picture.Height/picture.Width, 0.5)) // half a turn
+	s := b.Screen()
+	s.ExpectColor("the wall from behind", picture.At(0.5, 0.5), black())
+	b.ExpectText("#object", "")
 }
 
-func aNarrowWindow(b browser) {
-	b.do(chromedp.EmulateViewport(360, 640))
-	defer b.do(chromedp.EmulateViewport(900, 560))
-	b.press("h")
+func aNarrowWindow(b browser.Tab) {
+	b.Resize(360, 640)
+	defer b.Resize(900, 560)
+	b.Press("h")
 	for _, selector := range []string{"#picture", "#panel", "#scrubber", "#play", "#loop", "#camera", "#ask"} {
-		if e := b.box(selector); e.X < 0 || e.Y < 0 || e.X+e.Width > 360.5 || e.Y+e.Height > 640.5 || min(e.Width, e.Height) < 24 {
-			b.t.Errorf("%s is at %+v", selector, e)
+		if e := b.Box(selector); e.X < 0 || e.Y < 0 || e.X+e.Width > 360.5 || e.Y+e.Height > 640.5 || min(e.Width, e.Height) < 24 {
+			b.T.Errorf("%s is at %+v", selector, e)
 		}
 	}
-	if count, _ := b.screen().find(b.box("#picture"), red()); count < 20 {
-		b.t.Errorf("a narrow window has %d pixels of the box", count)
+	if count, _ := b.Screen().Find(b.Box("#picture"), red()); count < 20 {
+		b.T.Errorf("a narrow window has %d pixels of the box", count)
 	}
 }
 
-func nothingIsFetched(b browser) {
-	expect(b.t, "the browser's complaints", b.log.drain(), nil)
-	refused := evaluate[string](b, `new Promise((done) => {
+func nothingIsFetched(b browser.Tab) {
+	expect(b.T, "the browser's complaints", b.Complaints(), nil)
+	refused := browser.Eval[string](b, `new Promise((done) => {
 		addEventListener("securitypolicyviolation", (e) => done(e.effectiveDirective));
 		fetch("data:,").then(() => done("nothing"), () => {});
 	})`)
-	expect(b.t, "what the policy refuses", refused, "connect-src")
-	b.screen() // gives the refusal time to reach the log
-	b.log.drain()
+	expect(b.T, "what the policy refuses", refused, "connect-src")
+	b.Screen() // gives the refusal time to reach the log
+	b.Complaints()
 }
 
-func twoRuns(t *testing.T, b browser, first Trace) {
+func twoRuns(t *testing.T, b browser.Tab, first Trace) {
 	jump := `- {tick: 32, command: teleport, payload: '{"object": "</script><b>", "position": [0, 0, 3]}'}` + "\n- {tick: 40,"
-	b = b.open(t, writeBuiltin(t, 0, first, record(t, systems.Builtin(), "second", strings.Replace(studio, "- {tick: 40,", jump, 1))), "tick=32&camera=front")
-	picture := b.box("#picture")
+	b = open(t, b, writeBuiltin(t, 0, first, record(t, systems.Builtin(), "second", strings.Replace(studio, "- {tick: 40,", jump, 1))), "tick=32&camera=front")
+	picture := b.Box("#picture")
 	solid, ghost := pinhole(picture, 0.3, -0.3, 10), pinhole(picture, 0.3, 3.2, 10)
-	around := func(p point) box { return box{p.X - 30, p.Y - 30, 60, 60} }
-	s := b.screen()
-	s.expectColor("the box before the divergence", solid, red())
-	s.expectColor("the ghost's place before it", ghost, grey())
+	around := func(p point) box { return box{X: p.X - 30, Y: p.Y - 30, Width: 60, Height: 60} }
+	s := b.Screen()
+	s.ExpectColor("the box before the divergence", solid, red())
+	s.ExpectColor("the ghost's place before it", ghost, grey())
 
-	b.press(kb.Home + "d")
-	b.expectText("#tick, #object, .divergence h2, .divergence .objects button", hostile+"|Diverges at tick 33|"+hostile+"|33")
-	b.expectText("#fields .differs", "position m")
-	b.expectText(`#fields [data-field="position"] .other`, "||3")
-	b.expectText(`[data-track="drift, m"] b`, "3")
-	b.press(kb.Escape)
-	s = b.screen()
-	if c := s.pixel(ghost); c[2] < c[0]+30 || c[1] < c[0]+30 {
+	b.Press(browser.Home + "d")
+	b.ExpectText("#tick, #object, .divergence h2, .divergence .objects button", hostile+"|Diverges at tick 33|"+hostile+"|33")
+	b.ExpectText("#fields .differs", "position m")
+	b.ExpectText(`#fields [data-field="position"] .other`, "||3")
+	b.ExpectText(`[data-track="drift, m"] b`, "3")
+	b.Press(browser.Escape)
+	s = b.Screen()
+	if c := s.Pixel(ghost); c[2] < c[0]+30 || c[1] < c[0]+30 {
 		t.Errorf("the ghost is %v", c)
 	}
-	if lit, _ := s.find(around(solid), pink()); lit < 100 {
+	if lit, _ := s.Find(around(solid), pink()); lit < 100 {
 		t.Errorf("%d pixels light the box", lit)
 	}
-	if lit, _ := s.find(around(pinhole(picture, -3.5, -3, 10)), pink()); lit > 0 {
+	if lit, _ := s.Find(around(pinhole(picture, -3.5, -3, 10)), pink()); lit > 0 {
 		t.Errorf("%d pixels light an object that does not differ", lit)
 	}
 
-	b.press("g")
-	b.screen().expectColor("a hidden ghost's place", ghost, grey())
-	b.press("s")
-	b.expectText("#runs .solid bdi", "second")
-	s = b.screen()
-	if !s.pixel(solid).near(grey(), 3) || s.pixel(ghost)[0] < 0xe0 {
-		t.Errorf("after a swap the two places are %v and %v", s.pixel(solid), s.pixel(ghost))
+	b.Press("g")
+	b.Screen().ExpectColor("a hidden ghost's place", ghost, grey())
+	b.Press("s")
+	b.ExpectText("#runs .solid bdi", "second")
+	s = b.Screen()
+	if !s.Pixel(solid).Near(grey(), 3) || s.Pixel(ghost)[0] < 0xe0 {
+		t.Errorf("after a swap the two places are %v and %v", s.Pixel(solid), s.Pixel(ghost))
 	}
 }
 
 // farAway has thousands of objects, every mesh and a point light, 10¹⁰ m out,
 // where 32-bit floats are a kilometre apart.
-func farAway(t *testing.T, b browser) {
+func farAway(t *testing.T, b browser.Tab) {
 	const out = 1e10
 	var table strings.Builder
 	table.WriteString("oid,mesh,x,y,z,scale,color,rotation_deg\n")
@@ -275,35 +274,38 @@ members:
 - {id: lights, lights: [{light: point, position: [%[1]f, %[1]f, %[2]f], intensity: 100}]}
 - {id: checks, checks: [{name: early, objects: sphere, require: time < 0.49}]}`, out, out+10)
 	far := record(t, systems.Builtin(), "far", manifest, "objects.csv", table.String(), "off.obj", "v 0 1 0\nv 1 1 0\nv 0 2 0\nf 1 3 2\n")
-	b = b.open(t, writeBuiltin(t, 0, far), "camera=front")
-	picture, s := b.box("#picture"), b.screen()
+	b = open(t, b, writeBuiltin(t, 0, far), "camera=front")
+	picture, s := b.Box("#picture"), b.Screen()
 
 	// The light falls off as the cosine over the squared distance.
 	shade := func(channel int, right, up float64) int {
 		linear := math.Pow((float64(channel)/255+0.055)/1.055, 2.4) * math.Pow(10/math.Sqrt(100+right*right+up*up), 3)
 		return int(math.Round(255 * (1.055*math.Pow(linear, 1/2.4) - 0.055)))
 	}
-	s.expectColor("the plane", pinhole(picture, 2, 2, 10), rgb{shade(0xe0, 2, 2), shade(0x10, 2, 2), shade(0x10, 2, 2)})
-	s.expectColor("the mesh file", pinhole(picture, 4.4, 3.9, 10), rgb{shade(0xe0, 4.4, 3.9), 10, 10})
+	s.ExpectColor("the plane", pinhole(picture, 2, 2, 10), rgb{shade(0xe0, 2, 2), shade(0x10, 2, 2), shade(0x10, 2, 2)})
+	s.ExpectColor("the mesh file", pinhole(picture, 4.4, 3.9, 10), rgb{shade(0xe0, 4.4, 3.9), 10, 10})
 	for i, mesh := range meshes[:3] {
-		b.click(pinhole(picture, float64(2*i-4), 2, 10))
-		b.expectText("#object", mesh)
+		b.Click(pinhole(picture, float64(2*i-4), 2, 10))
+		b.ExpectText("#object", mesh)
 	}
-	b.click(pinhole(picture, 1, -2, 10))
-	b.expectText("#object", "b2794") // in column 34 of row 46
-	b.press("x")
-	b.expectText("#object, .failure h2, #tick", "sphere|Fails at tick 30|30")
+	b.Click(pinhole(picture, 1, -2, 10))
+	b.ExpectText("#object", "b2794") // in column 34 of row 46
+	b.Press("x")
+	b.ExpectText("#object, .failure h2, #tick", "sphere|Fails at tick 30|30")
 }
 
 // Without WebGL the page says so, and still has every value: exact, or rounded and thinned to fit.
 func TestPageWithoutWebGL(t *testing.T) {
-	b := startBrowser(t, "disable-3d-apis")
+	browser.Each(t, browser.Options{NoWebGL: true}, testPageWithoutWebGL)
+}
+
+func testPageWithoutWebGL(t *testing.T, b browser.Tab) {
 	still := recordSwarm(t, 60, 3000, 10)
 	for _, size := range []int64{DefaultSize, MinSize} {
 		w := writeBuiltin(t, size, still)
-		b := b.open(t, w, "object=b41")
-		b.expectText("#trouble h2", "This browser has no WebGL 2")
-		b.expectText("#notes li", strings.Join(w.Notes, "|"))
+		b := open(t, b, w, "object=b41")
+		b.ExpectText("#trouble h2", "This browser has no WebGL 2")
+		b.ExpectText("#notes li", strings.Join(w.Notes, "|"))
 		within := 1e-9
 		if size == MinSize {
 			within = 0.5e-4 + 1e-9
@@ -312,11 +314,11 @@ func TestPageWithoutWebGL(t *testing.T) {
 		for _, step := range []struct {
 			keys string
 			tick int64
-		}{{kb.ArrowRight + kb.ArrowRight, 2 * w.summary.Every}, {kb.End, 3000}} {
-			b.press(step.keys)
-			b.expectText("#tick", strings.Replace(strconv.FormatInt(step.tick, 10), "3000", "3,000", 1))
+		}{{browser.ArrowRight + browser.ArrowRight, 2 * w.summary.Every}, {browser.End, 3000}} {
+			b.Press(step.keys)
+			b.ExpectText("#tick", strings.Replace(strconv.FormatInt(step.tick, 10), "3000", "3,000", 1))
 			seconds := float64(step.tick) / 60
-			z, err := strconv.ParseFloat(strings.TrimPrefix(b.text("#fields .own"), "41|0|"), 64)
+			z, err := strconv.ParseFloat(strings.TrimPrefix(b.Text("#fields .own"), "41|0|"), 64)
 			if want := math.Sin(1000*seconds*seconds + 41); err != nil || math.Abs(z-want) > within {
 				t.Errorf("in %d bytes, z at tick %d is %v (%v), expected %v", size, step.tick, z, err, want)
 			}
@@ -324,18 +326,18 @@ func TestPageWithoutWebGL(t *testing.T) {
 	}
 
 	// A recording that no longer replays has only its stored frames, so the page puts the rerun in front.
-	stale := b.open(t, write(t, heating(40, 2), Request{Traces: []Trace{record(t, heating(0, 1), "kitchen", kitchen)}}), "")
-	stale.press("d")
-	stale.expectText("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
-	evaluate[string](stale, `location.hash = "tick=300"`)
-	stale.click(stale.box(`#fields [data-field="heat"] button`).at(0.5, 0.5))
-	stale.expectText("#fields .parts span", "561|300")
+	stale := open(t, b, write(t, heating(40, 2), Request{Traces: []Trace{record(t, heating(0, 1), "kitchen", kitchen)}}), "")
+	stale.Press("d")
+	stale.ExpectText("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
+	browser.Eval[string](stale, `location.hash = "tick=300"`)
+	stale.ClickOn(`#fields [data-field="heat"] button`)
+	stale.ExpectText("#fields .parts span", "561|300")
 
 	// The floor's position is rounded in the run that moves it, and exact in the other. That must not count as a difference.
 	manifest, files := swarm(60, 3000, 10)
 	manifest = strings.Replace(manifest, "inputs: [", `inputs: [{tick: 2000, command: teleport, payload: '{"object": "floor", "position": [5, 0, 0]}'}, `, 1)
-	b = b.open(t, writeBuiltin(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")
-	b.expectText(`#fields .differs, [data-track="drift, m"] b`, "0")
-	b.press("d")
-	b.expectText(`#fields .differs, [data-track="drift, m"] b`, "position m|4.877")
+	b = open(t, b, writeBuiltin(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")
+	b.ExpectText(`#fields .differs, [data-track="drift, m"] b`, "0")
+	b.Press("d")
+	b.ExpectText(`#fields .differs, [data-track="drift, m"] b`, "position m|4.877")
 }

@@ -68,7 +68,7 @@ class Plot {
     this.lines.forEach(({ run, part }, i) => {
       const ghost = run !== session.solid;
       ctx.strokeStyle = partColour(part);
-      ctx.lineWidth = ghost ? 1.2 : 1.7;
+      ctx.lineWidth = ghost ? 1.2 : 2;
       ctx.setLineDash(ghost ? [3, 3] : []);
       ctx.stroke(this.paths[i]);
     });
