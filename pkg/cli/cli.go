@@ -106,6 +106,7 @@ func (a *app) verbs() []*cobra.Command {
 		a.renderCommand(),
 		a.replayCommand(),
 		a.runCommand(),
+		a.schemaCommand(),
 		a.selftestCommand(),
 		a.serveCommand(),
 		a.shrinkCommand(),

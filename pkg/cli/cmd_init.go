@@ -20,6 +20,9 @@ import (
 
 const goldenFolder = "golden"
 
+// schemaComment, at the top of a manifest, tells editors where its schema is.
+const schemaComment = "# yaml-language-server: $schema=./" + schemaFile + "\n"
+
 type initResult struct {
 	resultHeader
 	Example  string             `json:"example,omitempty"`
@@ -33,7 +36,7 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "init [DIR]",
 		Short:   "Write a small working project with a golden trace",
-		Long:    "Write an example's manifest and tables to DIR (by default this folder), with a\ngolden trace that passes. It overwrites nothing.",
+		Long:    "Write an example's manifest and tables to DIR (by default this folder), with a\ngolden trace that passes, and a schema for your editor. It overwrites nothing.",
 		Example: "  lsd init demo\n  lsd init --list",
 		Args:    argCount(0, 1, "one folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -75,7 +78,7 @@ func (a *app) listExamples() error {
 	})
 }
 
-// exampleProject returns an example's files, followed by a newly recorded golden trace.
+// exampleProject returns an example's files, followed by the manifest's schema and a newly recorded golden trace.
 func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, error) {
 	files, err := examples.Files(name)
 	if err != nil {
@@ -83,9 +86,14 @@ func (a *app) exampleProject(ctx context.Context, name string) ([]scene.File, er
 	}
 	for i, f := range files {
 		if f.Name == scene.ManifestName {
-			files[i].Data = withNewestEdition(f.Data)
+			files[i].Data = append([]byte(schemaComment), withNewestEdition(f.Data)...)
 		}
 	}
+	schema, err := scene.ManifestSchema(a.registry.Roles())
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, scene.File{Name: schemaFile, Data: append(schema, '\n')})
 	sets := []string{fmt.Sprint("edition=", scene.MaxEdition)} // matches the edition in the written manifest
 	project, err := scene.Build(name, scene.Options{Roles: a.registry.Roles(), FS: examples.FS(), Sets: sets})
 	if err != nil {

@@ -33,11 +33,13 @@ func (c *columnSpec) degrees() table.ColumnQuery {
 	return table.ColumnQuery{Name: c.Name + "_deg", Parts: []string{"x", "y", "z"}}
 }
 
+func colorParts() []string { return []string{"r", "g", "b", "a"} }
+
 // presentIn reports whether a table has the column, in any spelling.
 func (c *columnSpec) presentIn(t *table.Table) bool {
 	want := c.want()
 	if c.Type == TypeColor {
-		want.Parts = []string{"r", "g", "b", "a"}
+		want.Parts = colorParts()
 	}
 	return t.Has(want) || c.Type == TypeRotation && t.Has(c.degrees()) || c.since != "" && t.Has(table.ColumnQuery{Name: c.since})
 }
