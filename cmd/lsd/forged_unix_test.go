@@ -77,7 +77,7 @@ func TestNoVerbLetsATraceStartAProcess(t *testing.T) {
 	for _, line := range lines {
 		lsd(strings.ReplaceAll(line, " T", " beside.lsdt"))
 	}
-	takesNoFile := []string{"completion", "help", "init", "version"}
+	takesNoFile := []string{"completion", "help", "init", "schema", "version"}
 	verbs := regexp.MustCompile(`(?m)^([a-z]+)\t`).FindAllStringSubmatch(string(lsd("__complete ")), -1)
 	if len(verbs) < 10 {
 		t.Fatalf("found only the verbs %v", verbs)
