@@ -5,10 +5,8 @@ import (
 	"context"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -26,11 +24,10 @@ const (
 	statusInterrupted = 130
 )
 
-// Main runs the process's command line with the given systems, and exits. The first interrupt stops
-// the work cleanly, and a second one kills the process.
+// Main runs the process's command line with the given systems, and exits. Ctrl-C, SIGTERM and SIGHUP
+// stop the work cleanly, and a second Ctrl-C kills the process.
 func Main(registry runtime.Registry) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	ctx := interruptContext()
 	ignoreSIGPIPE()
 	a := &app{program: programName(os.Args[0]), registry: registry, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.execute(ctx, os.Args[1:]))
@@ -81,6 +78,7 @@ type app struct {
 	registry       runtime.Registry
 	programs       *program.Host
 	stdout, stderr io.Writer
+	reservedStderr io.Writer // the real stderr, while it carries the output
 	settings
 	out, err     *printer
 	progress     progress
@@ -135,7 +133,7 @@ or from a file .lsd.yaml in the working folder or above it.`,
 				return err
 			}
 			a.argsAccepted = true
-			return a.registry.Err()
+			return cmp.Or(a.registry.Err(), a.reserveStreams(cmd))
 		},
 	}
 	addSettings(root)

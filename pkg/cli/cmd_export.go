@@ -73,7 +73,7 @@ TABLE is one of ` + strings.Join(export.Tables(), ", ") + ",\nor SYSTEM.NAME for
 }
 
 func (a *app) exportTable(cmd *cobra.Command, reader *trace.Reader, req export.Request, output string) error {
-	format, ok := table.FormatOf(output)
+	format, ok := table.FormatOf(outfile.FormatName(output, ".csv"))
 	if !ok {
 		return fault.New(fault.Usage, "the extension names no format").At(output).Hintf("end it in .parquet, .arrow, .csv or .jsonl for a table, in .glb for an animation, or in / for the whole project")
 	}

@@ -80,7 +80,7 @@ func (a *app) run(cmd *cobra.Command, f runFlags, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	a.shareStdout(f.output)
+	a.shareStdout()
 	plan.Project, err = a.build(cmd, f.sceneFlags, args)
 	if err != nil {
 		return err

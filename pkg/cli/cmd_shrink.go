@@ -48,7 +48,7 @@ same system and object.`,
 				return err
 			}
 			settings := &shrunk.Plan.Header.Settings
-			settings.Scene = filename.Moved(settings.Scene, args[0], output)
+			settings.Scene = filename.Moved(settings.Scene, args[0], outfile.Location(output))
 			if scenePath != "" {
 				settings.Scene, settings.Example = replay.ScenePath(output, shrunk.Plan.Project.Path), ""
 			}

@@ -102,7 +102,7 @@ func pagePath(output, tracePath string) (string, error) {
 		name := strings.TrimSuffix(filepath.Base(tracePath), ".partial")
 		return strings.TrimSuffix(name, ".lsdt") + ".html", nil
 	}
-	if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(output))) {
+	if !slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(outfile.FormatName(output, ".html")))) {
 		return "", fault.New(fault.Usage, "a browser would not open a file of this name as a page").At(output).Hintf("end it in .html")
 	}
 	return output, nil

@@ -24,18 +24,10 @@ func (a *app) hostPrograms(ctx context.Context) {
 }
 
 // shareStdout lets programs print on stdout where that is only text for people.
-func (a *app) shareStdout(output string) {
-	if !a.json && !isSameFile(output, a.stdout) {
+func (a *app) shareStdout() {
+	if !a.json {
 		a.programs.Stdout = a.stdout
 	}
-}
-
-// isSameFile reports whether a path names the file that w writes to, as /dev/stdout does.
-func isSameFile(path string, w io.Writer) bool {
-	file, _ := w.(*os.File)
-	open, openErr := file.Stat() // an error for nil
-	named, namedErr := os.Stat(path)
-	return openErr == nil && namedErr == nil && os.SameFile(open, named)
 }
 
 // synchronized returns the streams in a form that a program's output can be copied to while lsd

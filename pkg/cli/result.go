@@ -166,6 +166,7 @@ func (a *app) finish(err error) int {
 		v = a.resultHeader(false, failure)
 		a.err.line(bad.s("failed: "), plain.s(failure.Error()))
 	default:
+		a.releaseStderr()
 		v.Error = a.reportError(err)
 	}
 	if a.json {

@@ -37,6 +37,8 @@ func invalidateReports(root *cobra.Command, args []string) {
 		}
 		write := report.JUnit
 		switch {
+		case outfile.IsStream(path): // what its file holds is a log, even if that starts with a report
+			continue
 		case filename.Sniff(path, report.IsJUnit):
 		case filename.Sniff(path, report.IsHTML):
 			write = report.HTML

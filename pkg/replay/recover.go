@@ -48,7 +48,7 @@ func RecoverFile(ctx context.Context, from, to string, opts Options) (recovery *
 		return nil, fault.File("read", from, err)
 	}
 	err = outfile.Write(to, func(out io.Writer) (err error) {
-		recovery, err = salvage(ctx, file, info.Size(), out, func(scene string) string { return filename.Moved(scene, from, to) }, opts)
+		recovery, err = salvage(ctx, file, info.Size(), out, func(scene string) string { return filename.Moved(scene, from, outfile.Location(to)) }, opts)
 		return err
 	})
 	if err != nil {

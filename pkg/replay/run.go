@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lsd/lsd/internal/base/filename"
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/systems/calibration"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -223,4 +224,6 @@ func (r *Run) warnOfRefusal(refusal runtime.Refusal, tick int64, in state.Input)
 // ScenePath returns the relative path to a scene that a trace at tracePath stores in its
 // [trace.Settings], so that the gate can find the scene. It returns "" if there is no relative
 // path, as between two drives.
-func ScenePath(tracePath, scenePath string) string { return filename.Scene(tracePath, scenePath) }
+func ScenePath(tracePath, scenePath string) string {
+	return filename.Scene(outfile.Location(tracePath), scenePath)
+}

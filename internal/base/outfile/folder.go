@@ -1,8 +1,6 @@
 package outfile
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,23 +44,15 @@ func Folder(dir string, files []scene.File, replace bool) error {
 		if _, err := f.Write(files[i].Data); err != nil {
 			return err
 		}
-		if err := f.ClosePartial(); err != nil {
+		if err := f.close(); err != nil {
 			return err
 		}
 	}
+	var b Batch
 	for ; len(pending) > 0; pending = pending[1:] {
-		if err := pending[0].rename(); err != nil {
+		if err := b.rename(pending[0]); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// missingParents returns the parent folders of a path that do not exist, outermost first.
-func missingParents(path string) []string {
-	folder := filepath.Dir(path)
-	if _, err := os.Lstat(folder); folder == path || !errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return append(missingParents(folder), folder)
+	return b.Sync()
 }

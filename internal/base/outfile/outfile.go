@@ -1,10 +1,12 @@
 // Package outfile writes output files atomically: a file is written under a temporary
-// name, synced, and then renamed. A failed write leaves the previous file as it was.
+// name, synced, and renamed, and then its folder is synced. A failed write leaves the previous
+// file as it was. An open descriptor, a pipe or a device is written through instead.
 //
 // It also refuses an output that would overwrite an input or escape its folder.
 package outfile
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -22,7 +24,7 @@ const partialSuffix = ".partial"
 type File struct {
 	file   *os.File
 	path   string
-	device bool // the path is a pipe or a device, which is written directly
+	stream bool // see [IsStream]
 }
 
 // Create opens the temporary file, and creates any missing parent folders. The file gets
@@ -32,20 +34,20 @@ func Create(path string) (*File, error) {
 	if err == nil && info.IsDir() || NamesFolder(path) {
 		return nil, fault.New(fault.IO, "cannot write: it is a folder").At(path).Hintf("name a file")
 	}
-	if err == nil && !info.Mode().IsRegular() {
-		device, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if IsStream(path) {
+		stream, err := openStream(path)
 		if err != nil {
 			return nil, fault.File("write", path, err)
 		}
-		return &File{file: device, path: path, device: true}, nil
+		return &File{file: stream, path: path, stream: true}, nil
 	}
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			path = target
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, fault.File("write", path, err)
+	if err := makeParents(path); err != nil {
+		return nil, err
 	}
 	for n, name := 2, path+partialSuffix; ; n, name = n+1, path+"."+strconv.Itoa(n)+partialSuffix {
 		file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -75,36 +77,39 @@ func (f *File) Partial() string { return f.file.Name() }
 
 // ClosePartial syncs and closes the file, and leaves it under its partial name.
 func (f *File) ClosePartial() error {
-	if f.device {
-		return f.fault(f.file.Close())
+	if err := f.close(); err != nil || f.stream {
+		return err
 	}
-	err := f.file.Sync()
-	closeErr := f.file.Close()
-	if err == nil {
-		err = closeErr
-	}
-	return f.fault(err)
+	var b Batch
+	b.noteName(f.Partial())
+	return b.Sync()
 }
 
 // Commit syncs and closes the file, then renames it over any file with its final name.
 func (f *File) Commit() error {
-	if err := f.ClosePartial(); err != nil {
+	if err := f.close(); err != nil {
 		return err
 	}
-	return f.rename()
+	var b Batch
+	if err := b.rename(f); err != nil {
+		return err
+	}
+	return b.Sync()
 }
 
-func (f *File) rename() error {
-	if f.device {
-		return nil
+// close puts the file's content on the disk, and closes it.
+func (f *File) close() error {
+	var syncErr error
+	if !f.stream {
+		syncErr = f.file.Sync()
 	}
-	return f.fault(os.Rename(f.Partial(), f.path))
+	return f.fault(cmp.Or(syncErr, f.file.Close()))
 }
 
 // Discard closes and removes the partial file. A file under the final name is untouched.
 func (f *File) Discard() {
 	_ = f.file.Close() // its content is being thrown away
-	if !f.device {
+	if !f.stream {
 		_ = os.Remove(f.Partial()) // at worst a partial file is left
 	}
 }
@@ -114,7 +119,11 @@ func (f *File) fault(err error) error {
 		return nil
 	}
 	e := fault.File("write", f.path, err)
-	if e.Hint == "" {
+	switch {
+	case e.Hint != "":
+	case f.stream:
+		e.Hint = "check the free space, or the command that reads the output"
+	default:
 		e.Hint = "check the free space; the file that was there is unchanged"
 	}
 	return e
@@ -122,16 +131,9 @@ func (f *File) fault(err error) error {
 
 // Write creates a file atomically from what write writes. On an error the file is discarded.
 func Write(path string, write func(io.Writer) error) error {
-	f, err := Create(path)
-	if err != nil {
+	var b Batch
+	if err := b.Write(path, write); err != nil {
 		return err
 	}
-	err = write(f)
-	if err == nil {
-		err = f.Commit()
-	}
-	if err != nil {
-		f.Discard()
-	}
-	return err
+	return b.Sync()
 }

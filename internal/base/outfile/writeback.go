@@ -18,7 +18,7 @@ type writebackWriter struct {
 func (h *writebackWriter) Write(p []byte) (int, error) {
 	n, err := h.file.Write(p)
 	h.unflushed += n
-	if h.unflushed >= writebackBytes && !h.file.device {
+	if h.unflushed >= writebackBytes && !h.file.stream {
 		h.unflushed = 0
 		startWriteback(h.file.file)
 	}

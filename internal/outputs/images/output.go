@@ -25,7 +25,7 @@ func targetOf(path string) (target, error) {
 	if outfile.NamesFolder(path) {
 		return target{".png", path, "%06d", ".png"}, nil
 	}
-	ext := filepath.Ext(path)
+	ext := filepath.Ext(outfile.FormatName(path, ".png"))
 	t := target{format: strings.ToLower(ext), before: strings.TrimSuffix(path, ext), rest: ext}
 	if t.format != ".png" && t.format != ".gif" && t.format != ".npy" {
 		return t, fault.New(fault.Usage, "the extension names no format").At(path).Hintf("end it in .png, .gif or .npy, or in / for a folder of PNGs, which ffmpeg can turn into a video")
@@ -55,7 +55,8 @@ type output interface {
 
 // open lists the files in the summary, and returns the output that writes them.
 func (f *Job) open(s *Summary, rate scene.Rate) (output, error) {
-	filePerTick := f.target.numbered() || f.series && f.target.format == ".png"
+	isStream := outfile.IsStream(f.Output)
+	filePerTick := !isStream && (f.target.numbered() || f.series && f.target.format == ".png")
 	s.Files = []string{f.Output}
 	if filePerTick {
 		s.Files = make([]string, len(s.Ticks))
@@ -70,16 +71,19 @@ func (f *Job) open(s *Summary, rate scene.Rate) (output, error) {
 	}
 	visualiser := &channels.Visualiser{AOV: f.aov}
 	switch {
-	case f.target.format == ".png":
-		return &fileSequence{s.Files, visualiser.WritePNG}, nil
+	case f.target.format == ".png" && !isStream:
+		return &fileSequence{paths: s.Files, write: visualiser.WritePNG}, nil
 	case f.target.format == ".npy" && (filePerTick || !f.series):
-		return &fileSequence{s.Files, f.aov.WriteNPY}, nil
+		return &fileSequence{paths: s.Files, write: f.aov.WriteNPY}, nil
 	}
 	file, err := outfile.Create(f.Output)
 	if err != nil {
 		return nil, err
 	}
-	if f.target.format == ".gif" {
+	switch f.target.format {
+	case ".png":
+		return &pngStream{singleFile{file}, visualiser}, nil
+	case ".gif":
 		return &gifWriter{singleFile: singleFile{file}, visualiser: visualiser, rate: rate}, nil
 	}
 	return &npyStack{singleFile{file}, f.aov, append([]int{len(s.Ticks)}, f.aov.Shape(s.Width, s.Height)...)}, nil
@@ -89,12 +93,13 @@ func (f *Job) open(s *Summary, rate scene.Rate) (output, error) {
 type fileSequence struct {
 	paths []string
 	write func(io.Writer, *render.Picture) error
+	batch outfile.Batch
 }
 
 func (s *fileSequence) add(p *render.Picture) error {
 	path := s.paths[0]
 	s.paths = s.paths[1:]
-	return outfile.Write(path, func(w io.Writer) error {
+	return s.batch.Write(path, func(w io.Writer) error {
 		buffered := bufio.NewWriter(w)
 		if err := s.write(buffered, p); err != nil {
 			return err
@@ -103,8 +108,8 @@ func (s *fileSequence) add(p *render.Picture) error {
 	})
 }
 
-func (*fileSequence) close() error { return nil }
-func (*fileSequence) discard()     {}
+func (s *fileSequence) close() error { return s.batch.Sync() }
+func (*fileSequence) discard()       {}
 
 // singleFile is the common part of the outputs that write all pictures to one file.
 type singleFile struct{ file *outfile.File }
@@ -122,6 +127,14 @@ func (s *singleFile) discard() {
 		s.file.Discard()
 	}
 }
+
+// pngStream writes one PNG after another to a stream, as ffmpeg reads them from a pipe.
+type pngStream struct {
+	singleFile
+	visualiser *channels.Visualiser
+}
+
+func (s *pngStream) add(p *render.Picture) error { return s.visualiser.WritePNG(s.file, p) }
 
 // npyStack writes one .npy array whose first dimension is the picture.
 type npyStack struct {

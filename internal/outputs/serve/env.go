@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/outputs/describe"
 	"github.com/lsd/lsd/internal/pictures/channels"
 	"github.com/lsd/lsd/pkg/ecs"
@@ -58,6 +59,9 @@ func TracePath(path string, env, envs, run int) string {
 }
 
 func (e *env) tracePath(run int) string {
+	if outfile.IsDevice(e.session.config.Trace) {
+		return e.session.config.Trace
+	}
 	return TracePath(e.session.config.Trace, e.number, e.session.config.Envs, run)
 }
 
@@ -87,7 +91,7 @@ func (e *env) start(w *runtime.World) error {
 			h.Labels = slices.DeleteFunc(slices.Clone(h.Labels), func(l trace.Label) bool { return l.Key == seedName })
 			h.Labels = append(h.Labels, trace.Label{Key: seedName, Value: e.seed})
 		}
-		recorder, err := replay.Create(w, path, h)
+		recorder, err := e.createRecorder(w, path, h)
 		if err != nil {
 			e.recorder = nil
 			return errors.Join(err, w.Close())
@@ -100,11 +104,20 @@ func (e *env) start(w *runtime.World) error {
 	return nil
 }
 
+// createRecorder refuses a numbered name beside a stream, such as /dev/fd/3.2.
+func (e *env) createRecorder(w *runtime.World, path string, h trace.Header) (*replay.Recorder, error) {
+	if output := e.session.config.Trace; path != output && outfile.IsStream(output) {
+		return nil, fault.New(fault.Usage, "a pipe or a descriptor takes one trace, and this session has several").At(output).
+			Hintf("name a file; each world and each run then gets its own")
+	}
+	return replay.Create(w, path, h)
+}
+
 // removeUnusedTrace removes the closed trace of a run that a reset with overrides or a seed began, if it
 // took no step. It would only make a gate of its folder fail.
 func (e *env) removeUnusedTrace() {
 	last := len(e.traces) - 1
-	if last < 1 || e.recorder == nil || e.world.Tick() > 0 || e.world.Failure() != nil {
+	if last < 1 || e.recorder == nil || e.world.Tick() > 0 || e.world.Failure() != nil || outfile.IsStream(e.traces[last]) {
 		return
 	}
 	if err := os.Remove(e.traces[last]); err == nil {

@@ -10,6 +10,10 @@ import (
 // StderrHeading stands in an error between its message and the last lines of the program's stderr.
 const StderrHeading = "\nthe end of its stderr:\n"
 
+// signalLag is how long lsd waits for a signal of its own after one has ended a program. A service
+// manager or a shutdown signals every process, in any order, and that is an interrupt and no crash.
+const signalLag = 500 * time.Millisecond
+
 func (c *session) hasExited() bool {
 	select {
 	case <-c.process.Exited():
@@ -76,6 +80,12 @@ func (c *session) explainEnd() error {
 	}
 	if !c.awaitExit(c.timeLeft()) {
 		return c.errTimeout()
+	}
+	if c.process.Interrupted() {
+		select {
+		case <-c.ctx.Done():
+		case <-time.After(signalLag):
+		}
 	}
 	_, how := c.process.Status()
 	if c.over {

@@ -4,7 +4,9 @@ package child
 
 import (
 	"errors"
+	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 )
 
@@ -54,4 +56,10 @@ func startWatchdog() (group int, reap func()) {
 		_ = stdin.Close()
 		_ = watchdog.Wait() // it always ends by being killed
 	}
+}
+
+// endedByStopSignal reports whether a process was ended by one of the signals that also stop lsd.
+func endedByStopSignal(state *os.ProcessState) bool {
+	status, _ := state.Sys().(syscall.WaitStatus)
+	return slices.Contains([]syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}, status.Signal())
 }

@@ -73,3 +73,6 @@ func startInJob(cmd *exec.Cmd, job windows.Handle, in, out uintptr) error {
 	}
 	return nil
 }
+
+// endedByStopSignal is false on a system where no signal ends a process.
+func endedByStopSignal(*os.ProcessState) bool { return false }

@@ -135,6 +135,12 @@ func (p *Process) Status() (clean bool, how string) {
 	return false, "was ended by a " + strings.Replace(state.String(), "signal: ", "signal (", 1) + ")"
 }
 
+// Interrupted waits for the process to exit, and reports whether SIGINT, SIGTERM or SIGHUP ended it.
+func (p *Process) Interrupted() bool {
+	<-p.exited
+	return p.cmd.ProcessState != nil && endedByStopSignal(p.cmd.ProcessState)
+}
+
 // Stderr returns the last lines that the process has written to its stderr.
 func (p *Process) Stderr() string { return p.stderr.String() }
 
