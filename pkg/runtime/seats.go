@@ -53,25 +53,22 @@ type Button struct{ a *action }
 // Axis declares an axis of a seat. Systems may share an action.
 func (l *Loader) Axis(seat int, name string) Axis { return Axis{l.action(seat, name, state.Axis)} }
 
-// BoundedAxis is like [Loader.Axis], and gives the axis the range of [state.Action].
-func (l *Loader) BoundedAxis(seat int, name string, low, high float64) Axis {
-	axis := l.Axis(seat, name)
+// DeclareAxis is like [Loader.Axis], for an axis with a range, or with an initial value other than 0.
+// It ignores the Kind. Where systems share the axis, the first range and the first initial value hold.
+func (l *Loader) DeclareAxis(declared state.Action) Axis {
+	axis := l.Axis(declared.Seat, declared.Name)
+	low, high, initial := declared.Low, declared.High, declared.Initial+0 // −0 + 0 is +0
 	if !(low <= high) || math.IsInf(low, 0) || math.IsInf(high, 0) {
-		l.misuse("%s of seat %d cannot range from %v to %v", name, seat, low, high)
+		l.misuse("%s of seat %d cannot range from %v to %v", declared.Name, declared.Seat, low, high)
 	}
-	axis.a.Low, axis.a.High = low, high
-	return axis
-}
-
-// AxisWithInitial is like [Loader.Axis], for an axis that has an initial value other than 0 until it is first
-// set. Where systems share the axis, the first such value holds.
-func (l *Loader) AxisWithInitial(seat int, name string, initial float64) Axis {
-	axis := l.Axis(seat, name)
 	if math.IsNaN(initial) || math.IsInf(initial, 0) {
-		l.misuse("%s of seat %d cannot start at %v", name, seat, initial)
+		l.misuse("%s of seat %d cannot start at %v", declared.Name, declared.Seat, initial)
+	}
+	if axis.a.Low == 0 && axis.a.High == 0 {
+		axis.a.Low, axis.a.High = low, high
 	}
 	if axis.a.Initial == 0 {
-		axis.a.Initial, axis.a.Value = initial+0, initial+0 // −0 + 0 is +0
+		axis.a.Initial, axis.a.Value = initial, initial
 	}
 	return axis
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
 )
 
 // world is the body index of a joint's end that is attached to the world.
@@ -43,7 +44,7 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 				l.Fail(problem)
 				valid = false
 			} else if r.Action != "" {
-				j.action = l.AxisWithInitial(r.Seat, r.Action, r.initialAction())
+				j.action = l.DeclareAxis(state.Action{Seat: r.Seat, Name: r.Action, Initial: r.initialAction()})
 			}
 			s.joints = append(s.joints, j)
 		}

@@ -100,19 +100,20 @@ func (c *channel) deliver(value float64) float64 {
 // declare declares the channel's action. An axis with one bound gets another for random inputs: the
 // usual −1 or 1, but at least 1 away from the first.
 func (c *channel) declare(l *runtime.Loader) *runtime.Action {
-	noLow, noHigh := math.IsInf(c.low, 0), math.IsInf(c.high, 0)
-	switch {
-	case c.kind == state.Button:
+	if c.kind == state.Button {
 		l.Button(c.seat, c.name)
-	case noLow && noHigh:
-		l.Axis(c.seat, c.name)
-	case noLow:
-		l.BoundedAxis(c.seat, c.name, min(c.high-1, -1), c.high)
-	case noHigh:
-		l.BoundedAxis(c.seat, c.name, c.low, max(c.low+1, 1))
-	default:
-		l.BoundedAxis(c.seat, c.name, c.low, c.high)
+		return l.Action(c.seat, c.name)
 	}
+	axis := state.Action{Seat: c.seat, Name: c.name, Low: c.low, High: c.high}
+	switch noLow, noHigh := math.IsInf(c.low, 0), math.IsInf(c.high, 0); {
+	case noLow && noHigh:
+		axis.Low, axis.High = 0, 0
+	case noLow:
+		axis.Low = min(c.high-1, -1)
+	case noHigh:
+		axis.High = max(c.low+1, 1)
+	}
+	l.DeclareAxis(axis)
 	return l.Action(c.seat, c.name)
 }
 
