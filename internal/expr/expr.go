@@ -22,6 +22,7 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
 )
 
 // Limits of one expression.
@@ -72,6 +73,9 @@ type Scope struct {
 	Observer bool
 	// Broadcast accepts a number where a vector is wanted, and uses it for all three parts.
 	Broadcast bool
+	// Event, if not nil, is the data of an event, whose parts the expression may name. The caller sets its
+	// bytes before each evaluation.
+	Event *state.Value
 	// Errorf returns an error that points at the table row which holds the expression.
 	Errorf func(format string, args ...any) *fault.Error
 }

@@ -39,8 +39,8 @@ func ValidName(name string) bool {
 // NameRule is the hint for a name that is not valid.
 const NameRule = "a name has lower-case letters, digits and _, and starts with a letter"
 
-// identifier resolves a bare name. It tries let bindings, innermost first, then built-ins, then fields
-// and systems.
+// identifier resolves a bare name. It tries let bindings, innermost first, then built-ins, then the
+// event's data, then fields and systems.
 func (c *compiler) identifier(n *ast.IdentifierNode) value {
 	for _, b := range slices.Backward(c.lets) {
 		if b.name == n.Value && b.outOfScope {
@@ -69,10 +69,13 @@ func (c *compiler) identifier(n *ast.IdentifierNode) value {
 		c.requireObject(n, "index")
 		return number(c.emitTable(func(i int, _ scene.Row) float64 { return float64(i) }))
 	}
+	if v, found := c.lookupEventData(n, n.Value); found {
+		return v
+	}
 	if v, found := c.lookupProperty(n, scene.NoRow, n.Value); found {
 		return v
 	}
-	known := append(builtinNames(), c.fieldNames("")...)
+	known := slices.Concat(c.eventNames(), builtinNames(), c.fieldNames(""))
 	for _, b := range c.lets {
 		known = append(known, b.name)
 	}

@@ -63,9 +63,10 @@ type builder struct {
 	openErrors  map[tableKey]error // cached, so that a pipe or a large file is opened only once
 	files       map[string][]byte
 	faults      fault.List
-	// meshByLowerName maps the lower-case name of each embedded mesh to its stored name.
-	meshByLowerName map[string]string
+	// fileByLowerName maps the lower-case name of each embedded mesh or sound to its stored name.
+	fileByLowerName map[string]string
 	meshes          *meshChecker
+	sounds          soundFiles
 	// objects is the bundle, set once all its objects have been read. If they have a fault it
 	// stays nil, and the other tables are checked without resolving their oids.
 	objects    *Bundle
@@ -93,7 +94,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 	b := &builder{
 		fs: opts.FS, trusted: opts.ProgramsUnder, roles: append([]Role{SceneRole()}, opts.Roles...),
 		tables: map[tableKey]*openTable{}, openErrors: map[tableKey]error{},
-		files: map[string][]byte{}, meshByLowerName: map[string]string{},
+		files: map[string][]byte{}, fileByLowerName: map[string]string{}, sounds: soundFiles{names: map[string]string{}},
 	}
 	if b.fs == nil {
 		b.fs = hostFS{}
@@ -254,6 +255,7 @@ func (b *builder) buildTable(o *memberDecl, p *port, paramsKnown bool) (*Data, e
 	if p.name == bodiesPort && o.role.readsRobots() {
 		return b.finishWithMeshes(o, dr, p.name, colliderMeshColumn)
 	}
+	b.embedSounds(dr)
 	d, err := dr.finish(p.name, b.objects)
 	if err == nil && b.objects != nil && o.role.Trajectories {
 		b.warnOfLargeRotations(dr, d)

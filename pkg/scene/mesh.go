@@ -78,7 +78,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 				return "", meshFault(err, file, file)
 			}
 		}
-		name = b.storeMesh(path.Base(file), data)
+		name = b.storeFile("meshes", path.Base(file), data)
 		folder.names[file] = name
 	}
 	stored := name
@@ -109,20 +109,20 @@ func splitMesh(authored string) (file, node string, ok bool) {
 	return "", "", false
 }
 
-// storeMesh embeds a mesh file under its base name, so that a bundle does not depend on
+// storeFile embeds a file in a folder under its base name, so that a bundle does not depend on
 // paths. A different file with the same name, ignoring case, goes in a numbered folder.
-func (b *builder) storeMesh(base string, data []byte) string {
+func (b *builder) storeFile(folder, base string, data []byte) string {
 	base = strings.NewReplacer(":", "_", "#", "_").Replace(base)
-	name := path.Join("meshes", base)
+	name := path.Join(folder, base)
 	for n := 2; ; n++ {
-		holder, taken := b.meshByLowerName[strings.ToLower(name)]
+		holder, taken := b.fileByLowerName[strings.ToLower(name)]
 		if !taken {
-			b.files[name], b.meshByLowerName[strings.ToLower(name)] = data, name
+			b.files[name], b.fileByLowerName[strings.ToLower(name)] = data, name
 			return name
 		}
 		if bytes.Equal(b.files[holder], data) {
 			return holder
 		}
-		name = path.Join("meshes", strconv.Itoa(n), base)
+		name = path.Join(folder, strconv.Itoa(n), base)
 	}
 }

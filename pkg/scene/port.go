@@ -74,6 +74,7 @@ type TablePort[T any] struct{ *port }
 //	uniform   one number stands for all three parts
 //	tensor    the cell is [xx, yy, zz] or [xx, yy, zz, xy, xz, yz]; the next field, also a vector, gets the last three
 //	formula   a cell that YAML parses as a list, such as [0, sin(time), 1], is read as text
+//	wav       the cell names a WAV file, which is embedded; the row gets its name for [Bundle.File]
 //	any       a row with a value in no column marked any is left out
 //	skip      a row with a value in this column is left out
 //	lone      a lone table with this column is given to the port

@@ -32,7 +32,7 @@ func checkTagKeys(tag reflect.StructTag) error {
 }
 
 func (c *columnSpec) checkTags() error {
-	known := []string{"key", "order", "required", "uniform", "tensor", "formula", "any", "skip", "lone", "readonly", "runtime", "hidden"}
+	known := []string{"key", "order", "required", "uniform", "tensor", "formula", "wav", "any", "skip", "lone", "readonly", "runtime", "hidden"}
 	for _, option := range c.options {
 		if !slices.Contains(known, option) {
 			return fmt.Errorf("unknown option %q in its lsd tag; there are %s", option, strings.Join(known, ", "))
@@ -54,6 +54,8 @@ func (c *columnSpec) checkTags() error {
 		return errors.New("the tag since is for scene.Seconds")
 	case c.hasOption("uniform") && c.Type != TypeVector:
 		return errors.New("the option uniform is for geom.Vec3")
+	case c.hasOption("wav") && c.Type != TypeText:
+		return errors.New("the option wav is for a string")
 	case c.hasOption("formula") && c.Type != TypeText:
 		return errors.New("the option formula is for a string")
 	case (c.Min != nil || c.Max != nil) && !c.isNumeric():
