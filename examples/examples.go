@@ -15,7 +15,7 @@ import (
 // Default is the example that `lsd init` writes when none is named.
 const Default = "yard"
 
-//go:embed yard/*.* orrery/*.* cartpole/*.* dominoes/*.* stack/*.* platforms/*.* cart/*.* arm/*.* vault/*.* crane/*.* gap/*.* pendulum/*.* robot/*.*
+//go:embed yard/*.* orrery/*.* cartpole/*.* dominoes/*.* stack/*.* platforms/*.* cart/*.* arm/*.* vault/*.* crane/*.* gap/*.* pendulum/*.* robot/*.* clatter/*.*
 var files embed.FS
 
 // FS returns the examples, each a folder of its name.

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/lsd/lsd/internal/pictures/channels"
 	"github.com/lsd/lsd/pkg/render"
 	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/state"
 )
 
 type renderResult struct {
@@ -36,7 +39,7 @@ func (a *app) renderCommand() *cobra.Command {
 	var every int64
 	cmd := &cobra.Command{
 		Use:   "render [TRACE|SCENE] -o FILE",
-		Short: "Draw a scene or a run as PNG, GIF or NumPy arrays",
+		Short: "Draw a scene or a run as PNG, GIF or NumPy arrays, or mix its sound",
 		Long: `Draw colour, depth or segmentation as .png, .gif or .npy.
 
 With --at, draw one tick. With --from, --to or --every, draw a range: as PNGs
@@ -46,12 +49,19 @@ scene as authored.
 
 In .npy, depth is float32 metres along the view axis, +Inf for no hit, and
 segmentation is the object's row as int32, -1 for none. As .png or .gif those two
-are only to look at.`,
+are only to look at.
+
+With -o FILE.wav, write the run's sound, or that from --from to --to, in 16-bit
+stereo at 48 kHz.`,
 		Example: `  lsd render --example dominoes -o dominoes.gif
   lsd render yard.lsdt --at 2s -o yard.png --size 1280x720
-  lsd render yard.lsdt --every 10 --aov depth -o depth.npy`,
+  lsd render yard.lsdt --every 10 --aov depth -o depth.npy
+  lsd render --example clatter -o clatter.wav`,
 		Args: argCount(0, 1, "one trace or scene"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if strings.EqualFold(filepath.Ext(req.Output), ".wav") {
+				return a.renderSound(cmd, req, s, args)
+			}
 			req.Workers, req.Warn = a.workers, a.warn
 			if cmd.Flags().Changed("every") {
 				req.Every = &every
@@ -60,15 +70,15 @@ are only to look at.`,
 			if err != nil {
 				return err
 			}
-			draw := a.renderScene
-			if len(args) > 0 && isTrace(args[0]) {
-				draw = a.renderTrace
-			}
-			summary, err := draw(cmd, f, s, args)
-			if err != nil {
-				return err
-			}
-			return a.printResult(renderResult{a.resultHeader(true, summary.Failure), summary}, func(p *printer) { printRender(p, summary) })
+			return a.withRenderSource(cmd, s, args, func(source renderSource) error {
+				f.Inputs = source.inputs
+				summary, err := f.Draw(source)
+				if err != nil {
+					return err
+				}
+				summary.Recorded = source.recorded
+				return a.printResult(renderResult{a.resultHeader(true, summary.Failure), summary}, func(p *printer) { printRender(p, summary) })
+			})
 		},
 	}
 	s.addFlags(cmd)
@@ -86,35 +96,36 @@ are only to look at.`,
 	return cmd
 }
 
-func (a *app) renderScene(cmd *cobra.Command, f *images.Job, s sceneFlags, args []string) (*images.Summary, error) {
+// renderSource is the trace or the scene that render was given.
+type renderSource struct {
+	images.Source
+	inputs   []string       // files that no output may overwrite
+	recorded *state.Failure // what ended a trace's run
+}
+
+// withRenderSource opens the source, calls use, and closes it.
+func (a *app) withRenderSource(cmd *cobra.Command, s sceneFlags, args []string, use func(renderSource) error) error {
+	if len(args) > 0 && isTrace(args[0]) {
+		reader, err := s.openTrace(args[0])
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		return use(renderSource{images.OfTrace(cmd.Context(), reader, a.replayOptions), args, reader.Ending().Failure})
+	}
 	project, err := a.build(cmd, s, args)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	load := func(opts replay.Options) (*replay.Run, error) {
 		return a.load(cmd, s, args, replay.Plan{Project: project}, opts)
 	}
 	source, err := images.OfScene(cmd.Context(), load, a.replayOptions)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer source.Close()
-	f.Inputs = project.Reads
-	return f.Draw(source)
-}
-
-func (a *app) renderTrace(cmd *cobra.Command, f *images.Job, s sceneFlags, args []string) (*images.Summary, error) {
-	reader, err := s.openTrace(args[0])
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	f.Inputs = args
-	summary, err := f.Draw(images.OfTrace(cmd.Context(), reader, a.replayOptions))
-	if err == nil {
-		summary.Recorded = reader.Ending().Failure
-	}
-	return summary, err
+	return use(renderSource{Source: source, inputs: project.Reads})
 }
 
 func printRender(p *printer, s *images.Summary) {
@@ -128,10 +139,14 @@ func printRender(p *printer, s *images.Summary) {
 		where += " … " + s.Files[len(s.Files)-1]
 	}
 	p.line(good.s("✓ "), plain.f("drew %s in ", what), strong.s(where), faint.f(" (%s, %dx%d, camera %s)", s.AOV, s.Width, s.Height, s.Camera.Name))
-	if s.Recorded != nil {
-		p.line(plain.f("  the recorded run fails at %s", s.Recorded.Error()))
+	printRenderFailures(p, s.Recorded, s.Failure)
+}
+
+func printRenderFailures(p *printer, recorded, failure *state.Failure) {
+	if recorded != nil {
+		p.line(plain.f("  the recorded run fails at %s", recorded.Error()))
 	}
-	if s.Failure != nil {
-		p.line(bad.s("✗ "), plain.s(failureHeadline(s.Failure)))
+	if failure != nil {
+		p.line(bad.s("✗ "), plain.s(failureHeadline(failure)))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/lsd/lsd/internal/physics"
 	"github.com/lsd/lsd/internal/systems/actors"
 	"github.com/lsd/lsd/internal/systems/animation"
+	"github.com/lsd/lsd/internal/systems/audio"
 	"github.com/lsd/lsd/internal/systems/calibration"
 	"github.com/lsd/lsd/internal/systems/cameras"
 	"github.com/lsd/lsd/internal/systems/checks"
@@ -26,6 +27,7 @@ func Builtin() runtime.Registry {
 		WithBuiltin(1, timeline.System(), physics.System(), scenegraph.System(), actors.System(), cameras.System()).
 		WithBuiltin(1, animation.System(), motion.System(), kernels.System(), lighting.System(), checks.System(), ui.System()).
 		WithBuiltin(2, physics.SystemV2(), actors.SystemV2(), new(program.Host).System()).
+		WithBuiltin(audio.Edition, audio.System()).
 		WithBuiltin(calibration.Edition, calibration.System()).
 		Reserve("timeline", "lighting", "ui")
 }

@@ -20,7 +20,7 @@ func TestRunOrder(t *testing.T) {
 	for _, s := range systems.Builtin().Systems() {
 		names = append(names, s.Name)
 	}
-	if diff := cmp.Diff([]string{"timeline", "program", "physics", "physics", "scenegraph", "actors", "actors", "cameras", "animation", "motion", "kernels", "lighting", "checks", "ui", "calibration"}, names); diff != "" {
+	if diff := cmp.Diff([]string{"timeline", "program", "physics", "physics", "scenegraph", "actors", "actors", "cameras", "animation", "motion", "kernels", "lighting", "checks", "ui", "audio", "calibration"}, names); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -67,6 +67,7 @@ func kinds() map[string]kind {
 		"events":   {write: (*job).events, labels: true, objects: true, ticks: true, every: true},
 		"joints":   {write: (*job).joints, labels: true, ticks: true, every: true},
 		"readouts": {write: (*job).readouts, labels: true, objects: true, ticks: true, every: true},
+		"sounds":   {write: (*job).sounds, labels: true, objects: true, ticks: true},
 		"hashes":   {write: (*job).hashes, labels: true, ticks: true, every: true},
 		"objects":  {write: (*job).objects, labels: true, objects: true},
 		"inputs":   {write: (*job).inputs, ticks: true},

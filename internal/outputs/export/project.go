@@ -56,8 +56,8 @@ func Project(ctx context.Context, r *trace.Reader, opts replay.Options) ([]scene
 // anyone, and some files, such as .git/config, make other programs run commands.
 func checkEmbedded(files []scene.File) error {
 	for _, f := range files {
-		if top, _, nested := strings.Cut(f.Name, "/"); !nested || top != "meshes" && top != "files" || strings.Contains(f.Name, "/.") {
-			return fault.New(fault.Trace, "the trace holds the file %q, which is hidden or lies outside meshes/ and files/", f.Name).
+		if top, _, nested := strings.Cut(f.Name, "/"); !nested || !slices.Contains([]string{"meshes", "sounds", "files"}, top) || strings.Contains(f.Name, "/.") {
+			return fault.New(fault.Trace, "the trace holds the file %q, which is hidden or lies outside meshes/, sounds/ and files/", f.Name).
 				Hintf("nothing was written; its tables can still be exported one by one, with --table")
 		}
 	}

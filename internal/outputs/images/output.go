@@ -28,7 +28,7 @@ func targetOf(path string) (target, error) {
 	ext := filepath.Ext(outfile.FormatName(path, ".png"))
 	t := target{format: strings.ToLower(ext), before: strings.TrimSuffix(path, ext), rest: ext}
 	if t.format != ".png" && t.format != ".gif" && t.format != ".npy" {
-		return t, fault.New(fault.Usage, "the extension names no format").At(path).Hintf("end it in .png, .gif or .npy, or in / for a folder of PNGs, which ffmpeg can turn into a video")
+		return t, fault.New(fault.Usage, "the extension names no format").At(path).Hintf("end it in .png, .gif or .npy, in .wav for the sound, or in / for a folder of PNGs, which ffmpeg can turn into a video")
 	}
 	if at := regexp.MustCompile(`%(0[1-9])?d[^/\\]*$`).FindStringIndex(path); at != nil && t.format != ".gif" {
 		end := at[0] + strings.IndexByte(path[at[0]:], 'd') + 1
