@@ -132,6 +132,9 @@ func (c *Clip) readFormat(chunk []byte) *fault.Error {
 	return nil
 }
 
+// Seconds returns how long the clip lasts.
+func (c *Clip) Seconds() float64 { return float64(c.Frames) / float64(c.Rate) }
+
 // Sample returns one sample, where full scale is from −1 to 1.
 func (c *Clip) Sample(frame, channel int) float64 {
 	b := c.data[(frame*c.Channels+channel)*c.width:][:c.width]

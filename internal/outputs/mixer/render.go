@@ -11,6 +11,7 @@ import (
 	"github.com/lsd/lsd/internal/outputs/tickrange"
 	"github.com/lsd/lsd/internal/systems/audio"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -33,7 +34,7 @@ type Summary struct {
 	Failure *state.Failure `json:"-"`
 }
 
-// job is one attempt at writing the file.
+// job holds the state for writing one file.
 type job struct {
 	Summary
 	source   images.Source
@@ -49,27 +50,47 @@ func Render(source images.Source, req Request) (Summary, error) {
 		return Summary{}, err
 	}
 	j := &job{Summary: Summary{First: ticks.First, Last: ticks.Last}, source: source}
-	write := func(out io.Writer) error {
+	if err := j.checkLength(); err != nil {
+		return Summary{}, err
+	}
+	if _, isScene := source.(*images.SceneSource); isScene {
+		if err := j.findEnd(ticks); err != nil {
+			return Summary{}, err
+		}
+	}
+	err = outfile.Write(req.Output, func(out io.Writer) error {
 		if err := j.write(out); err != nil {
 			return err
 		}
 		return req.Warn(j.warnings...)
-	}
-	err = outfile.Write(req.Output, write)
-	// The header has the length, so the part before a failure has to be written anew.
-	failure, failed := errors.AsType[*state.Failure](err)
-	if failed && j.mixer != nil && j.mixer.tick >= j.First {
-		j = &job{Summary: Summary{First: j.First, Last: j.mixer.tick, Failure: failure}, source: source}
-		err = outfile.Write(req.Output, write)
-	}
+	})
 	return j.Summary, err
+}
+
+func (j *job) checkLength() error {
+	if seconds := j.source.Bundle().Rate.Seconds(j.Last - j.First); seconds*SampleRate >= wav.MaxStereoFrames-1 {
+		return fault.New(fault.Limit, "%.0f s of sound are past a WAV file's limit of %d s", seconds, wav.MaxStereoFrames/SampleRate).Hintf("take a part with --from and --to")
+	}
+	return nil
+}
+
+// findEnd plays a scene to learn whether it fails or closes early. The header needs the length, and the
+// output may be a pipe, in which it cannot be corrected.
+func (j *job) findEnd(ticks tickrange.Ticks) error {
+	reached := false
+	_, err := j.source.Frames(ticks, "playing", func(f *state.Frame) error {
+		j.Last, reached = f.Tick, true
+		return nil
+	})
+	j.Failure, _ = errors.AsType[*state.Failure](err)
+	if reached && (j.Failure != nil || errors.Is(err, runtime.ErrEnded)) {
+		return nil
+	}
+	return err
 }
 
 func (j *job) write(file io.Writer) error {
 	rate := j.source.Bundle().Rate
-	if seconds := rate.Seconds(j.Last - j.First); seconds*SampleRate >= wav.MaxStereoFrames-1 {
-		return fault.New(fault.Limit, "%.0f s of sound are past a WAV file's limit of %d s", seconds, wav.MaxStereoFrames/SampleRate).Hintf("take a part with --from and --to")
-	}
 	j.Samples = sampleOf(rate, j.Last) - sampleOf(rate, j.First)
 	out := bufio.NewWriterSize(file, 1<<16)
 	if _, err := out.Write(wav.Header(SampleRate, 2, j.Samples)); err != nil {

@@ -70,8 +70,7 @@ func (s *sound) bind(l *runtime.Loader) (problem *fault.Error) {
 		return problem
 	}
 	s.batches = expr.Batches(s.objects)
-	seconds := float64(s.Clip.Frames) / float64(s.Clip.Rate)
-	s.ticks = int64(math.Ceil(seconds * l.Bundle().Rate.Hz()))
+	s.ticks = int64(math.Ceil(s.Clip.Seconds() * l.Bundle().Rate.Hz()))
 	scope := expr.Scope{Objects: s.objects, Seed: expr.Seed(seed, uint64(s.number)), Unhashed: true, Observer: true, Errorf: s.errorf}
 	if r.On == "" {
 		s.when = expr.Compile(l, scope, "when", cmp.Or(r.When, "true"), expr.Bool)
