@@ -78,6 +78,7 @@ func (pb *playback) describe(ms *meshes) run {
 		r.Objects = append(r.Objects, s.object)
 	}
 	r.Meshes = ms.of(l)
+	r.Sound = pb.sound.data()
 	return r
 }
 

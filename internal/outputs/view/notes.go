@@ -61,6 +61,7 @@ func (pb *playback) warnings(name string) (warnings []*fault.Error) {
 		why := pb.whyNoFrames()
 		return []*fault.Error{fault.New(fault.Trace, "the run %q is not shown: %s", pb.label, why.Error()).Hintf("%s", why.Hint)}
 	}
+	warnings = pb.sound.warnings()
 	if gaps := pb.source.gaps(); gaps != nil {
 		warnings = append(warnings, gaps.At(name))
 	}

@@ -31,6 +31,8 @@ type run struct {
 	Clock   int      `json:"clock"`
 	Lights  []int    `json:"lights"`
 	Tracks  []*track `json:"tracks"`
+
+	Sound *soundData `json:"sound,omitempty"`
 }
 
 type field struct {

@@ -25,6 +25,7 @@ type playback struct {
 	source source
 	cursor *trace.Cursor
 	tracks *trackSet
+	sound  *soundTrack
 	model  *appearance.Model
 	layout *layout // nil until there is a frame
 	last   int64   // the tick of the last frame
@@ -86,6 +87,9 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 			}
 			frames[i], err = pb.advance(tick >= j.ticks.First)
 			if err != nil {
+				return nil, err
+			}
+			if err := j.addSound(pb, frames[i]); err != nil {
 				return nil, err
 			}
 			if p.census != nil && frames[i] != nil {

@@ -44,6 +44,7 @@
  * @property {number} clock the cell of the play time, in ticks
  * @property {number[]} lights for each, the first of its cells: kind, direction or position, and linear colour
  * @property {TrackData[]} tracks
+ * @property {SoundData} [sound]
  */
 
 /**
