@@ -30,7 +30,10 @@ func parquetOf(pages, footer string) string {
 
 const leaf = "\x15\x04\x25\x00\x18\x01n\x00" // the schema element: required int64 n
 
-func group(children int64) string { return "\x35\x00\x18\x01g\x15" + zigzag(children) + "\x00" }
+func group(children int64) string { return "\x35\x00\x18\x01n\x15" + zigzag(children) + "\x00" }
+
+// noRows ends a footer.
+const noRows = "\x16\x00\x19\x0c\x00"
 
 // schemaOf starts a footer.
 func schemaOf(count int, elements string) string {
@@ -69,9 +72,10 @@ func deltaFile(physical parquet.Type, encoding parquet.Encoding, count int64, bo
 	return fakeParquet{count, count, count, int64(len(body))}.encoded(physical, encoding, 0, body)
 }
 
-// streamOf is an Arrow stream with the one column n.
-func streamOf(values arrow.Array) string {
-	schema := arrow.NewSchema([]arrow.Field{{Name: "n", Type: values.DataType(), Nullable: true}}, nil)
+// streamOf is an Arrow stream with the one column n, which may have a key and a value as its metadata.
+func streamOf(values arrow.Array, entry ...string) string {
+	metadata := arrow.NewMetadata(entry[:len(entry)/2], entry[len(entry)/2:])
+	schema := arrow.NewSchema([]arrow.Field{{Name: "n", Type: values.DataType(), Nullable: true, Metadata: metadata}}, nil)
 	var stream strings.Builder
 	w := ipc.NewWriter(&stream, ipc.WithSchema(schema))
 	must(0, w.Write(array.NewRecordBatch(schema, []arrow.Array{values}, int64(values.Len()))))
@@ -130,11 +134,10 @@ func TestFalseSizesTakeNoMemory(t *testing.T) {
 		"values":             {fakeParquet{1, 1 << 40, 1, 8}.file(), "268435456 values", fault.Limit},
 		"page":               {fakeParquet{1, 1, 1, 1<<31 - 1}.file(), "bytes in a Parquet page", fault.Limit},
 		"rows not there":     {fakeParquet{1 << 25, 1, 1, 8}.file(), "shorter than its row group", fault.Scene},
-		"rows of no group":   {strings.Replace(fakeParquet{1, 1, 1, 8}.file(), "\x16\x02\x19\x1c", "\x16\x04\x19\x1c", 1), "do not add up", fault.Scene},
 		"values not there":   {fakeParquet{1, 1 << 27, 1, 8}.file(), "fewer pages than the footer says", fault.Scene},
 		"page's values":      {fakeParquet{1, 1, 1<<31 - 1, 8}.file(), "more values than the footer says", fault.Scene},
-		"children":           {parquetOf("", schemaOf(2, group(1<<31-1)+leaf)+"\x00"), "more fields than it holds", fault.Scene},
-		"schema's depth":     {parquetOf("", schemaOf(100_001, strings.Repeat(group(1), 100_000)+leaf)+"\x00"), "32 levels", fault.Limit},
+		"children":           {parquetOf("", schemaOf(2, group(1<<31-1)+leaf)+noRows), "more fields than it holds", fault.Scene},
+		"schema's depth":     {parquetOf("", schemaOf(100_001, strings.Repeat(group(1), 100_000)+leaf)+noRows), "32 levels", fault.Limit},
 		"schema's width":     {parquetOf("", schemaOf(300_001, group(300_000)+strings.Repeat(leaf, 300_000))+"\x00"), "262144 fields", fault.Limit},
 		"footer":             {parquetOf("", strings.Repeat("\x00", 1<<26+1)), "bytes in a Parquet footer", fault.Limit},
 		"delta block":        {numbers(deltaSequence(1<<24, 2, 7, 2)), "65536 values in a block", fault.Limit},

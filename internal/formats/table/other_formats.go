@@ -15,9 +15,12 @@ func refuseOtherFormats(data []byte) error {
 		return text.FoundMesh()
 	}
 	const convert = "save the table as Parquet, Arrow, CSV or JSON"
-	// A CSV header can start with ORC too, so check the magic bytes at the end as well.
+	// A CSV header can start with ORC or PARE too, so check the magic bytes at the end as well.
 	if bytes.HasPrefix(data, []byte("ORC")) && bytes.HasSuffix(data[:len(data)-1], []byte("\x03ORC")) {
 		return fault.New(fault.Scene, "expected a table, found an ORC file").Hintf(convert)
+	}
+	if bytes.HasPrefix(data, []byte("PARE")) && bytes.HasSuffix(data, []byte("PARE")) {
+		return fault.New(fault.Scene, "expected a table, found an encrypted Parquet file").Hintf("decrypt it with the tool that wrote it")
 	}
 	for _, f := range []struct{ magic, name, hint string }{
 		{"PK\x03\x04", "a workbook or a zip archive", "save the sheet as CSV, or unpack the archive"},

@@ -154,6 +154,7 @@ func (r *seriesReader) cell(name string, c *column.Column, i int) {
 	case column.Map:
 		encoded, err := c.AppendJSON(nil, i)
 		if err != nil {
+			r.texts++ // so that a column of such maps is left out
 			r.bad.add(r.row, name, err)
 		}
 		r.text(name, string(encoded), literal.Separators{})

@@ -14,7 +14,7 @@ func TestTextFiles(t *testing.T) {
 		"Windows-1252":       {"oid\ncaf\xe9\n", "oid", "café"},
 		"UTF-16 big-endian":  {"\xfe\xff\x00n\x00\n\x007", "n", "7"},
 		"UTF-16 cut":         {"\xff\xfen\x00\n\x007", "n", "!cut short"},
-		"mixed encodings":    {"oid\ncafé\ncaf\xe9\n", "oid", "!t:3: expected UTF-8"},
+		"mixed encodings":    {"oid\ncafé\ncaf\xe9\n", "oid", "!t:3: oid: expected UTF-8"},
 		"padding":            {" oid , n \n a , 1 \n \" b \" ,2\n,\n\n", "oid", "a| b "},
 		"quoted lines":       {"oid,n\n\"a\n\"\"b\",1\nc,x\n", "n", "!t:4:"},
 		"bare brackets":      {"oid,vector\na,[1, 2, 3]\n", "vector", "1 2 3"},

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -86,8 +87,14 @@ func (l *Log) readSeries(t *table.Table, skip func(name string) bool) (all serie
 	}
 	for _, name := range slices.DeleteFunc(t.Names(), skip) {
 		series, err := t.Series(name)
-		faults.Add(err)
-		if series == nil && err == nil {
+		switch {
+		case errors.Is(err, errors.ErrUnsupported):
+			warning := *fault.From(err, fault.Scene)
+			warning.Message += "; it is left out"
+			l.warn(&warning)
+		case err != nil:
+			faults.Add(err)
+		case series == nil:
 			texts = append(texts, name)
 		}
 		for _, s := range series {

@@ -44,8 +44,19 @@ func recoverAsFault(format string, err *error) {
 	}
 }
 
+// unsupportedError says why a sound column cannot be read. It matches [errors.ErrUnsupported].
+type unsupportedError string
+
+func (e unsupportedError) Error() string      { return string(e) }
+func (unsupportedError) Is(target error) bool { return target == errors.ErrUnsupported }
+
+func cannotRead(reason string) *fault.Error {
+	return fault.New(fault.Scene, "the column cannot be read: %w", unsupportedError(reason)).
+		Hintf("write the column as plain numbers or text, with your writer's default settings")
+}
+
 func unsupported(name string) error {
-	return fault.New(fault.Scene, "expected numbers, text, times, lists or structs, found the type %s", name).
+	return fault.New(fault.Scene, "expected numbers, text, times, lists or structs, %w", unsupportedError("found the type "+name)).
 		Hintf("cast the column to one of those; a number may have up to 64 bits")
 }
 

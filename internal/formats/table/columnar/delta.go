@@ -3,61 +3,43 @@ package columnar
 import (
 	"encoding/binary"
 	"errors"
-	"math/bits"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/file"
-	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// deltaCheckingReader checks delta-encoded pages before the library decodes them. The
+// checkDeltas checks the values of a delta-encoded page before the library decodes them. The
 // library allocates whatever their block sizes and shared prefixes call for. A failed
 // check panics, as does reading past a damaged page, and recoverAsFault reports both.
-type deltaCheckingReader struct {
-	file.PageReader
-	leaf *schema.Column
-}
-
-func (d deltaCheckingReader) Next() bool {
-	if !d.PageReader.Next() {
-		return false
-	}
-	page := d.Page()
-	switch parquet.Encoding(page.Encoding()) {
+func checkDeltas(encoding parquet.Encoding, values deltaDecoder, count int32) {
+	switch encoding {
 	case parquet.Encodings.DeltaBinaryPacked, parquet.Encodings.DeltaLengthByteArray:
-		d.values(page).header()
+		values.header()
 	case parquet.Encodings.DeltaByteArray:
-		values := d.values(page)
-		if values.sum(uint64(page.NumValues())) > column.MaxBytes {
+		shared := int64(0)
+		values.each(count, func(prefix int) { shared += int64(prefix) })
+		if shared > column.MaxBytes {
 			panic(tooMuchText())
 		}
 		values.header() // of the suffixes' lengths
 	}
-	return true
 }
 
-// values returns what follows a page's levels.
-func (d deltaCheckingReader) values(page file.Page) *deltaDecoder {
-	rest := deltaDecoder(page.Data())
-	skip := func(highest int16, encoding parquet.Encoding) {
-		switch {
-		case highest == 0:
-		case encoding == parquet.Encodings.RLE:
-			rest = rest[4+uint32At(rest, 0):]
-		default:
-			rest = rest[(int(page.NumValues())*bits.Len16(uint16(highest))+7)/8:]
-		}
+// appendFixedDeltas appends the plain form of fixed-length values in DELTA_BYTE_ARRAY, a
+// combination that Spark writes and the library lacks. checkDeltas has accepted them.
+func appendFixedDeltas(plain []byte, values deltaDecoder, count int32, width int) []byte {
+	var prefixes []int
+	values.each(count, func(prefix int) { prefixes = append(prefixes, prefix) })
+	values.each(count, func(int) {}) // the suffixes' lengths follow from the width
+	var previous []byte
+	for _, prefix := range prefixes {
+		plain = append(plain, previous[:prefix]...)
+		plain = append(plain, values.take(uint64(width-prefix))...)
+		previous = slices.Clip(plain[len(plain)-width:])
 	}
-	switch page := page.(type) {
-	case *file.DataPageV1:
-		skip(d.leaf.MaxRepetitionLevel(), page.RepetitionLevelEncoding())
-		skip(d.leaf.MaxDefinitionLevel(), page.DefinitionLevelEncoding())
-	case *file.DataPageV2:
-		rest = rest[page.RepetitionLevelByteLen()+page.DefinitionLevelByteLen():]
-	}
-	return &rest
+	return plain
 }
 
 // deltaDecoder holds the unread bytes of a DELTA_BINARY_PACKED sequence.
@@ -89,17 +71,17 @@ func (d *deltaDecoder) header() uint64 {
 	return block
 }
 
-// sum decodes a sequence of lengths and returns their sum. It panics if there are more
-// than most of them.
-func (d *deltaDecoder) sum(most uint64) (sum int64) {
+// each decodes a sequence of lengths. It panics if there are more than most of them.
+func (d *deltaDecoder) each(most int32, visit func(length int)) {
 	block, parts, left, length := d.header(), d.unsigned(), d.unsigned(), d.signed()
 	if left == 0 {
-		return 0
+		return
 	}
-	if left > most || parts == 0 || parts > block {
+	if left > uint64(most) || parts == 0 || parts > block {
 		panic(errors.New("a page's deltas do not fit its header"))
 	}
-	for sum, left = int64(uint32(length)), left-1; left > 0; {
+	visit(int(uint32(length)))
+	for left--; left > 0; {
 		least := d.signed()
 		for _, width := range d.take(parts) {
 			if left == 0 {
@@ -111,10 +93,9 @@ func (d *deltaDecoder) sum(most uint64) (sum int64) {
 				at := i * uint64(width)
 				copy(word[:], packed[at/8:])
 				length += least + int32(binary.LittleEndian.Uint64(word[:])>>(at%8)&(1<<width-1))
-				sum += int64(uint32(length))
+				visit(int(uint32(length)))
 			}
 			left -= count
 		}
 	}
-	return sum
 }

@@ -7,124 +7,92 @@ import (
 	"errors"
 	"io"
 
+	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"github.com/apache/thrift/lib/go/thrift"
 
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
-// checkFooter checks the size and depth of a Parquet schema before the library reads it.
-// The library allocates by the schema's counts and recurses to its depth, and Go cannot
-// recover from running out of memory or stack.
-func checkFooter(data *io.SectionReader) error {
-	const schemaField = 2 // of FileMetaData, in parquet.thrift
+// readFooter returns the bytes of a Parquet file's metadata.
+func readFooter(data *io.SectionReader) ([]byte, error) {
 	var tail [8]byte
 	if _, err := data.ReadAt(tail[:], max(0, data.Size()-int64(len(tail)))); err != nil && !errors.Is(err, io.EOF) {
-		return err
+		return nil, err
 	}
 	size := int64(binary.LittleEndian.Uint32(tail[:]))
 	start := data.Size() - int64(len(tail)) - size
 	if string(tail[4:]) != "PAR1" || start < 0 {
-		return errors.New("it has no footer")
+		return nil, errors.New("it has no footer")
 	}
 	if size > column.MaxFooterBytes {
-		return column.Exceeded("bytes in a Parquet footer", column.MaxFooterBytes).Hintf("write the file with fewer, larger row groups")
+		return nil, column.Exceeded("bytes in a Parquet footer", column.MaxFooterBytes).Hintf("write the file with fewer, larger row groups")
 	}
 	footer := make([]byte, size)
-	if _, err := data.ReadAt(footer, start); err != nil {
-		return err
+	_, err := data.ReadAt(footer, start)
+	return footer, err
+}
+
+// decodeFooter decodes a file's metadata, but does not build its schema. The library's own reader
+// would, and so would refuse the whole file for one column of a type that it does not know.
+func decodeFooter(footer []byte) (*metadata.FileMetaData, error) {
+	open := func() thrift.TProtocol {
+		return thrift.NewTCompactProtocolConf(&thrift.TMemoryBuffer{Buffer: bytes.NewBuffer(footer)}, nil)
 	}
-	protocol := thrift.NewTCompactProtocolConf(&thrift.TMemoryBuffer{Buffer: bytes.NewBuffer(footer)}, nil)
+	if err := checkFieldCount(open()); err != nil {
+		return nil, err
+	}
+	decoded := new(metadata.FileMetaData)
+	allocate(&decoded.FileMetaData)
+	return decoded, decoded.Read(context.Background(), open())
+}
+
+// allocate is new for a type that cannot be named, because it is internal to the library.
+func allocate[T any](pointer **T) { *pointer = new(T) }
+
+// checkFieldCount checks the length of the schema before the library allocates by it.
+func checkFieldCount(protocol thrift.TProtocol) error {
+	const schemaField = 2 // of FileMetaData, in parquet.thrift
+	ctx := context.Background()
 	return eachField(protocol, func(id int16, typ thrift.TType) error {
-		if id == schemaField && typ == thrift.LIST {
-			return checkElements(protocol)
+		if id != schemaField || typ != thrift.LIST {
+			return protocol.Skip(ctx, typ)
 		}
-		return protocol.Skip(context.Background(), typ)
+		element, count, err := protocol.ReadListBegin(ctx)
+		if count > column.MaxFields {
+			return column.Exceeded("fields in a schema", column.MaxFields)
+		}
+		for ; count > 0 && err == nil; count-- {
+			err = protocol.Skip(ctx, element)
+		}
+		return err
 	})
 }
 
-// checkElements checks a schema, which is a tree written depth first.
-func checkElements(protocol thrift.TProtocol) error {
-	const childrenField = 5 // of SchemaElement
-	_, count, err := protocol.ReadListBegin(context.Background())
-	if err != nil {
-		return err
-	}
-	if count > column.MaxFields {
-		return column.Exceeded("fields in a schema", column.MaxFields)
-	}
-	var remaining []int32 // how many more children each open group has
-	for left := count - 1; left >= 0; left-- {
-		children, err := readInt32Field(protocol, childrenField)
-		if err != nil {
-			return err
-		}
-		if children < 0 || int(children) > left {
-			return errors.New("its schema counts more fields than it holds")
-		}
-		if len(remaining) > 0 {
-			remaining[len(remaining)-1]--
-		}
-		// A list takes two levels of a schema.
-		remaining = append(remaining, children)
-		if len(remaining) > 2*column.MaxDepth+2 {
-			return column.Exceeded("levels of nesting", column.MaxDepth)
-		}
-		for len(remaining) > 0 && remaining[len(remaining)-1] == 0 {
-			remaining = remaining[:len(remaining)-1]
-		}
-	}
-	return protocol.ReadListEnd(context.Background())
-}
-
-// countRows sets p.rows, and checks the footer's row count against the row groups and their columns.
+// countRows sets p.rows from the row groups. The footer has a total too, but some writers get it
+// wrong, and other readers ignore it.
 func (p *parquetFile) countRows() error {
-	metadata := p.reader.MetaData()
-	for _, group := range metadata.RowGroups {
+	if p.leaves == 0 {
+		return nil
+	}
+	for _, group := range p.footer.RowGroups {
 		rows := group.NumRows
-		if rows < 0 {
+		switch {
+		case rows < 0:
 			return errors.New("a row group has a negative length")
-		}
-		if rows > int64(column.MaxRows-p.rows) {
+		case rows > int64(column.MaxRows-p.rows):
 			return column.Exceeded("rows", column.MaxRows)
-		}
-		p.rows += int(rows)
-		if rows > 0 && (len(group.Columns) == 0 || len(group.Columns) != metadata.Schema.NumColumns()) {
+		case rows > 0 && len(group.Columns) != p.leaves:
 			return errors.New("a row group lacks its columns")
 		}
-		for _, chunk := range group.Columns {
-			if chunk.MetaData != nil && chunk.MetaData.NumValues < rows {
-				return errors.New("a column is shorter than its row group")
-			}
-		}
+		p.rows += int(rows)
 	}
-	if int64(p.rows) != p.reader.NumRows() {
-		return errors.New("its row groups do not add up to its length")
+	if int64(p.rows) <= p.data.Size() {
+		return nil
 	}
-	if int64(p.rows) > p.data.Size() { // more rows than bytes is suspect, so check the pages too
-		_, _, err := p.countValues(0)
-		return err
+	// Callers allocate by the count, and more rows than bytes is suspect. So check one column's pages.
+	_, _, err := p.chunks(0)
+	for leaf := 1; leaf < p.leaves && errors.Is(err, errors.ErrUnsupported); leaf++ {
+		_, _, err = p.chunks(leaf)
 	}
-	return nil
-}
-
-// countValues returns how many values a leaf has, nulls included, in each row group and in all.
-func (p *parquetFile) countValues(leaf int) (counts []int, total int, _ error) {
-	for g := range p.reader.NumRowGroups() {
-		chunk, err := p.reader.MetaData().RowGroup(g).ColumnChunk(leaf)
-		if err != nil {
-			return nil, 0, err
-		}
-		if chunk.NumValues() < 0 {
-			return nil, 0, errors.New("a column has a negative length")
-		}
-		counts = append(counts, int(min(chunk.NumValues(), column.MaxValues+1)))
-		total += counts[g]
-		if err := column.CheckValues(int64(total)); err != nil {
-			return nil, 0, err
-		}
-		if err := checkPages(p.data, chunk); err != nil {
-			return nil, 0, err
-		}
-	}
-	return counts, total, nil
+	return err
 }

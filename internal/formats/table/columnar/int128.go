@@ -10,19 +10,16 @@ type int128Columns map[string]bool
 // top-level column. Both types have the same layout, and keep their width in the first
 // slot.
 func (w int128Columns) rewriteAsBinary(field, top flatTable) {
-	const integer, fixedSizeBinary = 2, 15 // of the union Type, in Schema.fbs
-	kind := field.slot(fieldTypeKind)
-	if kind == 0 || field.data[kind] != integer {
+	if field.typeKind() != integerType {
 		return
 	}
 	width := field.table(fieldType).slot(0)
 	if width == 0 || uint32At(field.data, width) != 128 {
 		return
 	}
-	field.data[kind] = fixedSizeBinary
+	field.data[field.slot(fieldTypeKind)] = fixedSizeBinaryType
 	binary.LittleEndian.PutUint32(field.data[width:], 16)
-	start, n := top.vector(fieldName, 1)
-	w[string(top.data[start:start+n])] = true
+	w[string(top.bytes(fieldName))] = true
 }
 
 // refuse returns a fault if the named column holds 128-bit integers.

@@ -14,67 +14,10 @@ import (
 // this file run first. On damaged input they panic, often by indexing past a slice, and
 // recoverAsFault turns that into a fault.
 
-// Slots of the FlatBuffers tables in Arrow's File.fbs, Message.fbs and Schema.fbs.
-const (
-	footerSchema, footerDictionaries, footerBatches, footerMetadata = 1, 2, 3, 4
-	messageType, messageHeader, messageBody, messageMetadata        = 1, 2, 3, 4
-	schemaFields, schemaMetadata                                    = 1, 2
-	fieldName, fieldTypeKind, fieldType                             = 0, 2, 3
-	fieldChildren, fieldMetadata                                    = 5, 6
-	batchBuffers, batchCompression, batchVariadicCounts             = 2, 3, 4
-	dictionaryBatch                                                 = 1
-)
-
 // ipcChecker checks one IPC file or stream, and holds what it finds.
 type ipcChecker struct {
 	int128s      int128Columns
 	decompressed int64 // the total size of its compressed buffers once decompressed
-}
-
-// flatTable is a table in a FlatBuffers buffer.
-type flatTable struct {
-	data []byte
-	at   int
-}
-
-func uint32At(data []byte, at int) int { return int(binary.LittleEndian.Uint32(data[at:])) }
-
-func uint64At(data []byte, at int) uint64 { return binary.LittleEndian.Uint64(data[at:]) }
-
-// follow returns the table that the offset at data[at] points to.
-func follow(data []byte, at int) flatTable { return flatTable{data, at + uint32At(data, at)} }
-
-// slot returns where a field is stored, or 0 if it is absent.
-func (t flatTable) slot(index int) int {
-	vtable := t.at - int(int32(uint32At(t.data, t.at)))
-	entry := 4 + 2*index
-	if entry >= int(binary.LittleEndian.Uint16(t.data[vtable:])) {
-		return 0
-	}
-	if offset := int(binary.LittleEndian.Uint16(t.data[vtable+entry:])); offset != 0 {
-		return t.at + offset
-	}
-	return 0
-}
-
-func (t flatTable) table(index int) flatTable {
-	if t.slot(index) == 0 {
-		panic(errors.New("its metadata is incomplete"))
-	}
-	return follow(t.data, t.slot(index))
-}
-
-// vector returns the start and length of a vector, which must fit the buffer.
-func (t flatTable) vector(index, elementSize int) (start, n int) {
-	if t.slot(index) == 0 {
-		return 0, 0
-	}
-	start = follow(t.data, t.slot(index)).at + 4
-	n = uint32At(t.data, start-4)
-	if n > (len(t.data)-start)/elementSize {
-		panic(errors.New("its metadata counts more than it holds"))
-	}
-	return start, n
 }
 
 // checkFile checks an IPC file's footer and the messages that it lists.
@@ -109,18 +52,23 @@ func (s *ipcChecker) checkStream(data []byte) {
 	}
 }
 
-// checkMessage checks the message that data starts with, and returns what follows it.
-func (s *ipcChecker) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
+// splitMessage returns the metadata of the message that data starts with, and what follows that.
+func splitMessage(data []byte) (header, rest []byte) {
 	const continuation = 0xffffffff
 	if binary.LittleEndian.Uint32(data) == continuation {
 		data = data[4:]
 	}
-	size := uint32At(data, 0)
-	rest = data[4:][size:]
-	if size == 0 {
+	end := 4 + uint32At(data, 0)
+	return data[4:end], data[end:]
+}
+
+// checkMessage checks the message that data starts with, and returns what follows it.
+func (s *ipcChecker) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
+	metadata, rest := splitMessage(data)
+	if len(metadata) == 0 {
 		return rest, true
 	}
-	message := follow(data[4:4+size], 0)
+	message := follow(metadata, 0)
 	message.vector(messageMetadata, 4)
 	switch header := message.table(messageHeader); ipc.MessageType(message.data[message.slot(messageType)]) {
 	case ipc.MessageSchema:
@@ -177,8 +125,21 @@ func checkSchema(schema flatTable, int128s int128Columns) {
 				top = field
 			}
 			int128s.rewriteAsBinary(field, top)
+			hideExtension(field)
 			walk(field, fieldChildren, fieldMetadata, depth+1)
 		}
 	}
 	walk(schema, schemaFields, schemaMetadata, 0)
+}
+
+// hideExtension patches a field's metadata so that the library reads an extension type as its storage.
+// It would refuse the whole file for one that it knows in another form. Only a UUID is worth more than its storage.
+func hideExtension(field flatTable) {
+	for entry := range field.tables(fieldMetadata) {
+		key, name := entry.bytes(entryKey), entry.bytes(entryValue)
+		isUUID := string(name) == "arrow.uuid" && field.typeKind() == fixedSizeBinaryType
+		if string(key) == ipc.ExtensionTypeKeyName && !isUUID {
+			key[0] = '_'
+		}
+	}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 // leaf reads a primitive column, and converts its values according to its logical type.
-func (p *parquetFile) leaf(node schema.Node, at position) (*column.Column, *levels, error) {
-	index, l := p.leaves[node], new(levels)
-	description := p.reader.MetaData().Schema.Column(index)
+func (p *parquetColumn) leaf(node schema.Node, at position) (*column.Column, *levels, error) {
+	index, l := p.leafIndex[node], new(levels)
+	description := p.schema.Column(index)
 	var stored column.Column
 	var err error
 	switch description.PhysicalType() {

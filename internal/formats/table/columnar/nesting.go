@@ -57,7 +57,7 @@ func (l *levels) cells(kind column.Kind, p position) *column.Column {
 
 // field reads a node whose parent is at the given position. It also returns
 // the levels of a leaf under it, from which the parent finds its own cells.
-func (p *parquetFile) field(node schema.Node, at position) (*column.Column, *levels, error) {
+func (p *parquetColumn) field(node schema.Node, at position) (*column.Column, *levels, error) {
 	at.depth++
 	if at.depth > column.MaxDepth {
 		return nil, nil, column.Exceeded("levels of nesting", column.MaxDepth)
@@ -72,34 +72,37 @@ func (p *parquetFile) field(node schema.Node, at position) (*column.Column, *lev
 }
 
 // value reads a node whose own repetition is already counted in at.
-func (p *parquetFile) value(node schema.Node, at position) (*column.Column, *levels, error) {
+func (p *parquetColumn) value(node schema.Node, at position) (*column.Column, *levels, error) {
 	group, ok := node.(*schema.GroupNode)
 	if !ok {
 		return p.leaf(node, at)
-	}
-	if group.NumFields() == 0 {
-		return nil, nil, unsupported("struct with no fields")
 	}
 	if _, ok := group.LogicalType().(schema.VariantLogicalType); ok {
 		return nil, nil, unsupported("variant")
 	}
 	if repeated := group.Field(0); group.NumFields() == 1 && repeated.RepetitionType() == parquet.Repetitions.Repeated {
+		wrapper, isGroup := repeated.(*schema.GroupNode)
+		kind := column.List
 		switch group.LogicalType().(type) {
 		case schema.ListLogicalType:
-			return p.list(column.List, at, func(item position) (*column.Column, *levels, error) {
-				if wrapper, ok := repeated.(*schema.GroupNode); ok && wrapper.NumFields() == 1 {
-					return p.field(wrapper.Field(0), item)
-				}
-				return p.value(repeated, item)
-			})
 		case schema.MapLogicalType:
-			return p.list(column.Map, at, func(item position) (*column.Column, *levels, error) { return p.value(repeated, item) })
+			if isGroup && wrapper.NumFields() == 2 { // a map with no values is a list of its keys
+				kind = column.Map
+			}
+		default:
+			return p.structure(group, at)
 		}
+		return p.list(kind, at, func(item position) (*column.Column, *levels, error) {
+			if isGroup && wrapper.NumFields() == 1 {
+				return p.field(wrapper.Field(0), item)
+			}
+			return p.value(repeated, item)
+		})
 	}
 	return p.structure(group, at)
 }
 
-func (p *parquetFile) structure(group *schema.GroupNode, at position) (c *column.Column, first *levels, err error) {
+func (p *parquetColumn) structure(group *schema.GroupNode, at position) (c *column.Column, first *levels, err error) {
 	for i := range group.NumFields() {
 		cells, l, err := p.field(group.Field(i), at)
 		if err != nil {
@@ -118,7 +121,7 @@ func (p *parquetFile) structure(group *schema.GroupNode, at position) (c *column
 	return c, first, nil
 }
 
-func (p *parquetFile) list(kind column.Kind, at position, read func(position) (*column.Column, *levels, error)) (*column.Column, *levels, error) {
+func (p *parquetColumn) list(kind column.Kind, at position, read func(position) (*column.Column, *levels, error)) (*column.Column, *levels, error) {
 	item := position{nonNullLevel: at.nonNullLevel + 1, itemLevel: at.nonNullLevel + 1, listDepth: at.listDepth + 1, depth: at.depth}
 	items, l, err := read(item)
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow/memory"
-	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
 
 	"github.com/lsd/lsd/internal/formats/table/column"
@@ -22,12 +21,12 @@ type pageReader[T any] interface {
 
 // readLeaf decodes a leaf column in every row group, and fills in l. It passes the
 // non-null values to add, one batch at a time.
-func readLeaf[Stored, T any](p *parquetFile, leaf int, l *levels, add func([]T, []Stored) ([]T, error)) ([]T, error) {
-	counts, total, err := p.countValues(leaf)
+func readLeaf[Stored, T any](p *parquetColumn, leaf int, l *levels, add func([]T, []Stored) ([]T, error)) ([]T, error) {
+	chunks, total, err := p.chunks(p.firstLeaf + leaf)
 	if err != nil {
 		return nil, err
 	}
-	description := p.reader.MetaData().Schema.Column(leaf)
+	description := p.schema.Column(leaf)
 	if description.MaxDefinitionLevel() > 0 {
 		l.definition = make([]int16, 0, total)
 	}
@@ -35,43 +34,20 @@ func readLeaf[Stored, T any](p *parquetFile, leaf int, l *levels, add func([]T, 
 		l.repetition = make([]int16, 0, total)
 	}
 	values, batch := make([]T, 0, total), make([]Stored, min(total, batchValues))
-	for g, count := range counts {
-		if count == 0 {
-			continue
-		}
-		chunk, err := p.openChunk(g, leaf)
-		if err != nil {
-			return nil, err
-		}
-		err = readChunk(chunk, count, l, batch, func(stored []Stored) (err error) {
+	pages := &chunkPages{data: p.data, leaf: description}
+	for _, c := range chunks {
+		pages.chunk = c
+		//nolint:staticcheck // the only way to decode our own pages; recoverAsFault catches its panics
+		reader := file.NewColumnReader(description, pages, memory.DefaultAllocator, &p.buffers)
+		err = readChunk(reader, c.values, l, batch, func(stored []Stored) (err error) {
 			values, err = add(values, stored)
 			return err
 		})
-		err = errors.Join(err, chunk.Close())
 		if err != nil {
 			return nil, err
 		}
 	}
 	return values, nil
-}
-
-// openChunk returns the reader of a leaf in a row group.
-func (p *parquetFile) openChunk(group, leaf int) (file.ColumnChunkReader, error) {
-	chunk, err := p.reader.MetaData().RowGroup(group).ColumnChunk(leaf)
-	if err != nil {
-		return nil, err
-	}
-	pages := deltaCheckingReader{leaf: p.reader.MetaData().Schema.Column(leaf)}
-	if chunk.Compression() == compress.Codecs.Lz4 {
-		pages.PageReader, err = p.lz4Pages(chunk)
-	} else {
-		pages.PageReader, err = p.reader.RowGroup(group).GetColumnPageReader(leaf)
-	}
-	if err != nil {
-		return nil, err
-	}
-	//nolint:staticcheck // the only way to check pages before their decoder; recoverAsFault catches its panics
-	return file.NewColumnReader(pages.leaf, pages, memory.DefaultAllocator, p.reader.BufferPool()), nil
 }
 
 func readChunk[Stored any](chunk file.ColumnChunkReader, count int, l *levels, batch []Stored, add func([]Stored) error) error {

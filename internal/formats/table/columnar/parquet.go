@@ -1,31 +1,32 @@
 package columnar
 
 import (
-	"bytes"
 	"encoding/base64"
 	"errors"
 	"io"
+	"maps"
 	"strings"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/file"
-	"github.com/apache/arrow-go/v18/parquet/schema"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet/metadata"
 
 	"github.com/lsd/lsd/internal/formats/table/column"
 )
 
 // parquetFile reads columns from their pages and levels, and not through the
 // library's Arrow layer, which copies more and misplaces the rows that follow
-// a null in a fixed-size list.
+// a null in a fixed-size list. Nothing of a column is interpreted until it is read.
 type parquetFile struct {
 	data      *io.SectionReader
-	reader    *file.Reader
+	footer    *metadata.FileMetaData // only its Thrift fields are set
 	rows      int
-	leaves    map[schema.Node]int
+	columns   []subtree
+	leaves    int                       // how many primitive columns there are, at every depth
 	durations map[string]arrow.TimeUnit // Parquet stores these as bare integers
-	int128s   int128Columns
+	int128s   int128Columns             // and these as bare bytes
+	buffers   sync.Pool                 // for the library's column readers
 }
 
 // footerGrowth is about how many times its size a footer takes once decoded.
@@ -34,79 +35,85 @@ const footerGrowth = 8
 // Parquet opens a Parquet file, reading only its footer.
 func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 	defer recoverAsFault("Parquet", &err)
-	if err := checkFooter(data); err != nil {
-		return nil, err
-	}
-	properties := parquet.NewReaderProperties(nil)
-	properties.BufferedStreamEnabled = true
-	// DuckDB writes a row group's values as one page.
-	properties.MaxCompressedPageSize = min(data.Size(), column.MaxPageBytes)
-	properties.MaxUncompressedPageSize = column.MaxPageBytes
-	reader, err := file.NewParquetReader(data, file.WithReadProps(properties))
+	footer, err := readFooter(data)
 	if err != nil {
 		return nil, err
 	}
-	p := &parquetFile{data: data, reader: reader, leaves: map[schema.Node]int{}}
+	p := &parquetFile{data: data, durations: map[string]arrow.TimeUnit{}, int128s: int128Columns{}}
+	p.buffers.New = func() any { return memory.NewResizableBuffer(memory.DefaultAllocator) }
+	p.footer, err = decodeFooter(footer)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.splitSchema(); err != nil {
+		return nil, err
+	}
 	if err := p.countRows(); err != nil {
 		return nil, err
 	}
-	metadata := reader.MetaData()
-	metadata.WriterVersion() // parsed on first use, which must not be concurrent
-	for i, leaf := range metadata.Schema.Columns() {
-		p.leaves[leaf.SchemaNode()] = i
+	source = &column.Source{Format: "Parquet", Rows: p.rows, MemoryBytes: footerGrowth * int64(len(footer)), Read: p.read}
+	for _, tree := range p.columns {
+		source.Names = append(source.Names, p.footer.FileMetaData.Schema[tree.from].Name)
 	}
-	source = &column.Source{Format: "Parquet", Rows: p.rows, MemoryBytes: footerGrowth * int64(metadata.Size()), Meta: map[string]string{}, Read: p.read}
-	for i := range metadata.Schema.Root().NumFields() {
-		source.Names = append(source.Names, metadata.Schema.Root().Field(i).Name())
+	own := map[string]string{}
+	for _, entry := range p.footer.GetKeyValueMetadata() {
+		own[entry.GetKey()] = entry.GetValue()
 	}
-	for _, entry := range metadata.KeyValueMetadata() {
-		source.Meta[entry.GetKey()] = entry.GetValue()
-	}
-	if err := p.readArrowSchema(source.Meta); err != nil {
+	source.Meta, err = p.readArrowSchema(own["ARROW:schema"])
+	if err != nil {
 		return nil, err
 	}
+	maps.Copy(source.Meta, own)
 	addRangeIndex(source)
 	return source, nil
 }
 
-// readArrowSchema takes the units of durations, and any further metadata, from
-// the Arrow schema that most writers embed.
-func (p *parquetFile) readArrowSchema(meta map[string]string) error {
-	encoded := strings.TrimRight(meta["ARROW:schema"], "=")
+// readArrowSchema finds the durations and the 128-bit integers in the Arrow schema that most writers embed,
+// and returns its metadata. The library is not asked, since it refuses any type that it does not know.
+func (p *parquetFile) readArrowSchema(encoded string) (map[string]string, error) {
+	meta := map[string]string{}
 	if encoded == "" {
-		return nil
+		return meta, nil
 	}
-	message, err := base64.RawStdEncoding.DecodeString(encoded)
+	message, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.int128s = int128Columns{}
-	(&ipcChecker{int128s: p.int128s}).checkMessage(message)
-	reader, err := ipc.NewReader(bytes.NewReader(message), ipc.WithAllocator(new(limitedAllocator)))
-	if err != nil {
-		return err
+	header, _ := splitMessage(message)
+	schema := follow(header, 0).table(messageHeader)
+	checkSchema(schema, p.int128s)
+	text := string(header) // so that entries which share their bytes share their memory
+	stringAt := func(t flatTable, slot int) string {
+		start, n := t.vector(slot, 1)
+		return text[start : start+n]
 	}
-	p.durations = map[string]arrow.TimeUnit{}
-	for _, field := range reader.Schema().Fields() {
-		if typ, ok := field.Type.(*arrow.DurationType); ok {
-			p.durations[field.Name] = typ.Unit
+	for field := range schema.tables(schemaFields) {
+		if field.typeKind() != durationType {
+			continue
 		}
-	}
-	for key, value := range reader.Schema().Metadata().ToMap() {
-		if _, have := meta[key]; !have {
-			meta[key] = value
+		unit := arrow.Millisecond // the default, which a writer leaves out
+		if at := field.table(fieldType).slot(0); at != 0 {
+			unit = arrow.TimeUnit(header[at])
 		}
+		p.durations[stringAt(field, fieldName)] = unit
 	}
-	return nil
+	for entry := range schema.tables(schemaMetadata) {
+		meta[stringAt(entry, entryKey)] = stringAt(entry, entryValue)
+	}
+	return meta, nil
 }
 
 func (p *parquetFile) read(index int) (chunks []*column.Column, err error) {
 	defer recoverAsFault("Parquet", &err)
-	node := p.reader.MetaData().Schema.Root().Field(index)
+	reader, err := p.openColumn(p.columns[index])
+	if err != nil {
+		return nil, err
+	}
+	node := reader.schema.Root().Field(0)
 	if err := p.int128s.refuse(node.Name()); err != nil {
 		return nil, err
 	}
-	c, _, err := p.field(node, position{})
+	c, _, err := reader.field(node, position{})
 	if err != nil {
 		return nil, err
 	}

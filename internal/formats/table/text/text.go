@@ -35,6 +35,9 @@ func Read(file string, data []byte) (*column.Source, error) {
 			Hintf("a table needs at least a line of column names")
 	}
 	if looksLikeJSON(start) {
+		if err := checkUTF8(file, s); err != nil { // the JSON decoder would replace such bytes in silence
+			return nil, err
+		}
 		return readJSON(file, s)
 	}
 	return readDelimited(file, s)
@@ -53,7 +56,8 @@ func TrimCodeFence(s string) string {
 
 func linePlace(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
 
-// decode returns a table's text as valid UTF-8. It refuses binary data and mixed encodings.
+// decode returns a table's text as UTF-8, and refuses binary data. Stray bytes of another
+// encoding stay, so that they are a fault only in a cell that is read.
 func decode(file string, data []byte) (string, error) {
 	text, damaged := charset.DecodeLegacy(data)
 	if damaged {
@@ -69,24 +73,21 @@ func decode(file string, data []byte) (string, error) {
 		return "", fault.New(fault.Scene, "expected a table, found binary data of another kind").At(file).
 			Hintf("save it as Parquet, Arrow, CSV, JSON or JSON Lines")
 	}
-	if !utf8.Valid(text) {
-		bad := firstInvalidByte(text)
-		return "", fault.New(fault.Scene, "expected UTF-8 like the rest of the file, found the byte 0x%02x", text[bad]).
-			At(linePlace(file, lineOf(bad))).Hintf("retype the character, and save the file as UTF-8")
-	}
 	if len(text) > column.MaxBytes {
 		return "", column.Exceeded("bytes of text", column.MaxBytes).At(file)
 	}
 	return strings.TrimSuffix(string(text), "\x1a"), nil // Ctrl-Z ends a DOS file
 }
 
-// firstInvalidByte returns the offset of the first byte that is not UTF-8, or len(text).
-func firstInvalidByte(text []byte) int {
-	for offset := 0; ; {
-		r, size := utf8.DecodeRune(text[offset:])
-		if r == utf8.RuneError && size <= 1 {
-			return offset
-		}
-		offset += size
+func checkUTF8(file, text string) error {
+	if utf8.ValidString(text) { // far faster than the search
+		return nil
 	}
+	for at, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[at:], string(utf8.RuneError)) {
+			return fault.New(fault.Scene, "expected UTF-8 like the rest of the file, found the byte 0x%02x", text[at]).
+				At(linePlace(file, 1+strings.Count(text[:at], "\n"))).Hintf("retype the character, and save the file as UTF-8")
+		}
+	}
+	return nil
 }
