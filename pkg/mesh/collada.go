@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/lsd/lsd/internal/formats/vertices"
 	"github.com/lsd/lsd/internal/formats/xmltree"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -36,7 +38,14 @@ type upright struct {
 
 // readCOLLADA reads the scene of a COLLADA file as one mesh, in metres.
 func readCOLLADA(name string, data []byte, up upright) (*Mesh, error) {
-	root, err := xmltree.Parse(name, data)
+	text, err := decode(name, data)
+	if err != nil {
+		return nil, err
+	}
+	if !utf8.Valid(text) { // exporters write authors, materials and the paths of images in the system's code page
+		text = bytes.ToValidUTF8(text, []byte("?"))
+	}
+	root, err := xmltree.Parse(name, text)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +72,7 @@ func readCOLLADA(name string, data []byte, up upright) (*Mesh, error) {
 	m := &Mesh{Vertices: make([]geom.Vec3, 0, scene.vertices), Triangles: make([][3]int32, 0, scene.triangles)}
 	scene.addTo(m, turn.mul(scaling(geom.Vec3{X: r.unit, Y: r.unit, Z: r.unit})))
 	for _, v := range m.Vertices {
-		if v.Sub(v) != (geom.Vec3{}) {
+		if !vertices.IsFinite(v) {
 			return nil, fault.New(fault.Scene, "the transforms take a vertex beyond the range of a number").At(name).Hintf("check the unit and the nodes' scales")
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lsd/lsd/internal/formats/vertices"
 	"github.com/lsd/lsd/internal/formats/xmltree"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -89,7 +90,7 @@ func (r *colladaReader) readPositions(surface *xmltree.Element) ([]geom.Vec3, er
 		if accessor == nil || array == nil {
 			return nil, r.fault(source, "expected a <float_array> and an <accessor> in the source %q", id)
 		}
-		numbers, err := readList(r.name, array, (*lineReader).number)
+		numbers, err := readList(r.name, array, (*lineReader).numberOrNaN)
 		if err != nil {
 			return nil, err
 		}
@@ -148,8 +149,11 @@ func (r *colladaReader) wholeAttr(e *xmltree.Element, name string, fallback int)
 	return int(n), nil
 }
 
-// integer parses an index. It may be negative: exporters write −1 for a corner with no texture coordinate.
+// integer parses an index. Exporters write −1 for a corner with no texture coordinate, and some print that unsigned.
 func (t *lineReader) integer(word []byte) (int32, error) {
+	if string(word) == "4294967295" {
+		return -1, nil
+	}
 	n, err := strconv.ParseInt(string(word), 10, 32)
 	if err != nil {
 		return 0, t.fault("expected a whole number, found %s", quote(word)).Hintf(exportAgain)
@@ -159,7 +163,7 @@ func (t *lineReader) integer(word []byte) (int32, error) {
 
 // readCorners returns the vertex of each corner, for each <p> of a primitive. A corner has
 // one index for each offset that the inputs use, such as those of normals.
-func (r *colladaReader) readCorners(primitive *xmltree.Element, vertices int) ([][]int32, error) {
+func (r *colladaReader) readCorners(primitive *xmltree.Element, points []geom.Vec3) ([][]int32, error) {
 	vertexInput := findInput(primitive, "VERTEX")
 	if vertexInput == nil {
 		return nil, r.fault(primitive, "<%s> has no VERTEX input", primitive.Name)
@@ -187,8 +191,11 @@ func (r *colladaReader) readCorners(primitive *xmltree.Element, vertices int) ([
 		corners := indices[:len(indices)/stride]
 		for i := range corners {
 			corners[i] = indices[i*stride+vertexOffset]
-			if corners[i] < 0 || int(corners[i]) >= vertices {
-				return nil, r.fault(p, "a face uses vertex %d, and the mesh has %d, counted from 0", corners[i], vertices)
+			if corners[i] < 0 || int(corners[i]) >= len(points) {
+				return nil, r.fault(p, "a face uses vertex %d, and the mesh has %d, counted from 0", corners[i], len(points))
+			}
+			if !vertices.IsFinite(points[corners[i]]) {
+				return nil, r.fault(p, "a face uses vertex %d, whose coordinates are not finite", corners[i])
 			}
 		}
 		lists = append(lists, corners)
@@ -197,11 +204,11 @@ func (r *colladaReader) readCorners(primitive *xmltree.Element, vertices int) ([
 }
 
 // readFaces returns the corners of each triangle, polygon, strip or fan of a primitive.
-func (r *colladaReader) readFaces(primitive *xmltree.Element, vertices int) ([][]int32, error) {
+func (r *colladaReader) readFaces(primitive *xmltree.Element, points []geom.Vec3) ([][]int32, error) {
 	if holed := primitive.Child("ph"); holed != nil {
 		return nil, r.fault(holed, "polygons with holes are not read").Hintf("export the mesh as triangles")
 	}
-	lists, err := r.readCorners(primitive, vertices)
+	lists, err := r.readCorners(primitive, points)
 	if err != nil || primitive.Name != "triangles" && primitive.Name != "polylist" {
 		return lists, err
 	}
@@ -228,7 +235,7 @@ func (r *colladaReader) readFaces(primitive *xmltree.Element, vertices int) ([][
 
 // readPrimitive adds the triangles of one list of faces to a mesh.
 func (r *colladaReader) readPrimitive(m *Mesh, primitive *xmltree.Element) error {
-	faces, err := r.readFaces(primitive, len(m.Vertices))
+	faces, err := r.readFaces(primitive, m.Vertices)
 	if err != nil {
 		return err
 	}

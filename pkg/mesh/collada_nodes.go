@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/lsd/lsd/internal/formats/xmltree"
@@ -9,9 +10,10 @@ import (
 
 // colladaNode is a node of the scene. All its instances share it.
 type colladaNode struct {
-	local    affine
-	mesh     *Mesh // only on a leaf, which stands for an instance of a geometry
-	children []*colladaNode
+	local        affine
+	mesh         *Mesh // only on a leaf, which stands for an instance of a geometry
+	children     []*colladaNode
+	badTransform error // which matters only above triangles, and not for a camera or a bone
 	// These count what is in and below the node, once for each instance.
 	instances, vertices, triangles int
 	height                         int // the most levels below it
@@ -79,6 +81,9 @@ func (r *colladaReader) readNode(e *xmltree.Element, depth int) (*colladaNode, e
 			return nil, err
 		}
 	}
+	if n.triangles > 0 && n.badTransform != nil {
+		return nil, n.badTransform
+	}
 	r.nodes[e] = n
 	return n, nil
 }
@@ -86,12 +91,10 @@ func (r *colladaReader) readNode(e *xmltree.Element, depth int) (*colladaNode, e
 // readPart adds one element of a node to it: a transform, a child or a geometry.
 func (r *colladaReader) readPart(n *colladaNode, part *xmltree.Element, depth int) error {
 	switch part.Name {
-	case "matrix", "translate", "rotate", "scale", "lookat":
+	case "matrix", "translate", "rotate", "scale", "lookat", "skew":
 		transform, err := r.readTransform(part)
 		n.local = n.local.mul(transform)
-		return err
-	case "skew":
-		return r.fault(part, "<skew> is not read").Hintf("export the transforms as matrices")
+		n.badTransform = cmp.Or(n.badTransform, err)
 	case "instance_controller":
 		return r.fault(part, "skinned and morphed meshes are not read").Hintf("apply the armature and the shape keys, and export a plain mesh")
 	case "instance_node", "instance_geometry":
@@ -138,6 +141,9 @@ func (r *colladaReader) adopt(n, child *colladaNode, at *xmltree.Element) error 
 }
 
 func (r *colladaReader) readTransform(e *xmltree.Element) (affine, error) {
+	if e.Name == "skew" {
+		return affine{}, r.fault(e, "<skew> is not read").Hintf("export the transforms as matrices")
+	}
 	x, err := readList(r.name, e, (*lineReader).number)
 	if err != nil {
 		return affine{}, err

@@ -51,11 +51,6 @@ func (l *Library) Mesh(name string) (m *Mesh, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if file, node, _ := strings.Cut(name, "#"); node == "" || l.models[file] == nil { // a glTF node shares its model's memory
-			if err := l.charge(name, 3*(len(m.Vertices)+len(m.Triangles))); err != nil {
-				return nil, err
-			}
-		}
 	}
 	l.meshes[name] = m
 	return m, nil
@@ -70,42 +65,58 @@ func (l *Library) charge(name string, numbers int) error {
 	return nil
 }
 
+// read loads a mesh that is a file or a part of one, and charges it to the budget.
 func (l *Library) read(name string) (m *Mesh, err error) {
 	if err := l.charge(name, 0); err != nil {
 		return nil, err
 	}
-	file, node, _ := strings.Cut(name, "#")
+	file, part, _ := strings.Cut(name, "#")
 	data, found := l.file(file)
+	shared := false
 	switch {
 	case !found:
-		return nil, fault.New(fault.Scene, "the scene has no such mesh").At(file).Hintf("build the scene again")
-	case meshformat.Of(file) == meshformat.COLLADA && !isGLTF(file, data):
-		if _, known := toYUp(node); !known {
-			return nil, fault.New(fault.Scene, "expected X_UP, Y_UP or Z_UP after the #, found %q", node).At(file).Hintf("a COLLADA file is read whole; export a part as a file of its own")
-		}
-		return readUpright(file, data, upright{from: node, to: cmp.Or(l.up, geom.UpZ)})
-	case !isGLTF(file, data) && node != "":
-		return nil, fault.New(fault.Scene, "only a glTF file has nodes").At(file).Hintf("leave out #%s, or export that part as a file of its own", node)
-	case !isGLTF(file, data):
-		return Read(file, data)
+		err = fault.New(fault.Scene, "the scene has no such mesh").At(file).Hintf("build the scene again")
+	case isGLTF(file, data):
+		m, shared, err = l.readGLTF(file, part, data)
+	case meshformat.Of(file) == meshformat.COLLADA:
+		m, err = l.readCOLLADA(file, part, data)
+	case part != "":
+		err = fault.New(fault.Scene, "only a glTF file has nodes").At(file).Hintf("leave out #%s, or export that part as a file of its own", part)
+	default:
+		m, err = Read(file, data)
 	}
+	if err != nil || shared {
+		return m, err
+	}
+	return m, l.charge(name, 3*(len(m.Vertices)+len(m.Triangles)))
+}
+
+func (l *Library) readCOLLADA(file, upAxis string, data []byte) (*Mesh, error) {
+	if _, known := toYUp(upAxis); !known {
+		return nil, fault.New(fault.Scene, "expected X_UP, Y_UP or Z_UP after the #, found %q", upAxis).At(file).
+			Hintf("a COLLADA file is read whole; export a part as a file of its own")
+	}
+	return readUpright(file, data, upright{from: upAxis, to: cmp.Or(l.up, geom.UpZ)})
+}
+
+// readGLTF returns a file's whole scene or one node. shared says that the mesh is a part of the
+// model, which is already charged.
+func (l *Library) readGLTF(file, node string, data []byte) (m *Mesh, shared bool, err error) {
 	model := l.models[file]
 	if model == nil {
 		model, err = gltf.Read(file, data, nil, l.up != geom.UpY)
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		if err := l.charge(file, model.Numbers); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		l.models[file] = model
 	}
 	if node == "" {
-		return mergeModel(model)
+		m, err = mergeModel(model)
+		return m, false, err
 	}
-	n, err := model.Find(node)
-	if err != nil {
-		return nil, err
-	}
-	return &Mesh{Vertices: model.Meshes[n.Mesh].Vertices, Triangles: model.Meshes[n.Mesh].Triangles}, nil
+	own, shared, err := model.NodeMesh(node)
+	return &Mesh{Vertices: own.Vertices, Triangles: own.Triangles}, shared, err
 }

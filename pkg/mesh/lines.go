@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/geom"
 )
 
 // decode returns the text of a mesh file. Bytes that are not UTF-8 are left as
@@ -81,6 +81,18 @@ func (t *lineReader) number(word []byte) (float64, error) {
 	return 0, t.fault("expected a finite number, found %s", quote(word)).Hintf("%s", hint)
 }
 
+// notFinite matches a NaN or an infinity as programs print them, such as -nan(ind).
+var notFinite = regexp.MustCompile(`(?i)^[-+]?(nan[qs]?(\(\w*\))?|inf(inity)?)$`)
+
+// numberOrNaN is number for a value that may never be used. Any NaN or infinity gives a NaN.
+func (t *lineReader) numberOrNaN(word []byte) (float64, error) {
+	x, err := t.number(word)
+	if err != nil && notFinite.Match(word) {
+		return math.NaN(), nil
+	}
+	return x, err
+}
+
 // shortDecimal parses the usual kind of number quickly: one of at most 15 digits, with no exponent.
 // Its digits and its power of ten are both exact in a float64, so their quotient is correctly rounded.
 func shortDecimal(word []byte) (float64, bool) {
@@ -113,19 +125,6 @@ func leadingDigits(word []byte, n int64) (int64, []byte) {
 		n = 10*n + int64(c-'0')
 	}
 	return n, nil
-}
-
-// point parses three words as x, y and z.
-func (t *lineReader) point(words [][]byte) (geom.Vec3, error) {
-	var p [3]float64
-	for i := range p {
-		var err error
-		p[i], err = t.number(words[i])
-		if err != nil {
-			return geom.Vec3{}, err
-		}
-	}
-	return geom.Vec3{X: p[0], Y: p[1], Z: p[2]}, nil
 }
 
 // quote quotes a word for a message, shortened if it is long.

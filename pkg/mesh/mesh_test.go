@@ -56,6 +56,8 @@ func TestEveryFormOfASquare(t *testing.T) {
 		"folder.obj":     "mtllib C:\\models\\\n" + squareOBJ,
 		"comments.obj":   "# C:\\models\\\n" + squareVertices + "g a b\n\n\ts off\nf 1 2 3 4 # f 1 2 3\n",
 		"colours.obj":    strings.ReplaceAll(squareVertices, "\n", " 1 0.5 0\n") + "f 1 2 3 4",
+		"no colour.obj":  strings.ReplaceAll(squareVertices, "\n", " nan -nan(ind) INF 0 0 1\n") + "vn nan nan nan\nvt x\nf 1/9/9 2 3 4",
+		"no normal.stl":  strings.Replace(squareSTL, "normal 0 0 1", "normal", 1),
 		"windows.obj":    "\ufeff" + strings.ReplaceAll(squareOBJ, "\n", "\r\n"),
 		"mac.obj":        strings.ReplaceAll(squareOBJ, "\n", "\r"),
 		"utf16.obj":      utf16LE(squareOBJ),
@@ -76,6 +78,14 @@ func TestEveryFormOfASquare(t *testing.T) {
 	}
 }
 
+func TestAVertexThatNoFaceUsesMayBeNaN(t *testing.T) {
+	want := square()
+	want.Vertices = append(want.Vertices, want.Vertices[0])
+	if got, err := mesh.Read("a.obj", []byte(squareOBJ+"v nan nan 9")); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
 func TestFaultsSayWhereAndWhat(t *testing.T) {
 	whole := binarySTL("solid", square())
 	infinite := square()
@@ -84,7 +94,7 @@ func TestFaultsSayWhereAndWhat(t *testing.T) {
 		{"a.obj", " \n", "a.obj: the file is empty"},
 		{"a.obj", squareVertices, "a.obj: the file has no faces"},
 		{"a.obj", "v 1,5 0 0", `a.obj:1: expected a finite number, found "1,5"`},
-		{"a.obj", "\r\nv 0 nan 0", `a.obj:2: expected a finite number`},
+		{"a.obj", "\r\nv 0 nan 0\n" + squareOBJ, `a.obj:2: expected finite coordinates, because the face on line 7`},
 		{"a.obj", "v 0 1e999 0", `a.obj:1: expected a finite number`},
 		{"a.obj", "v 0 0", "a.obj:1: expected 3 coordinates after v, found 2"},
 		{"a.obj", "v 0 0 0 v 1 1 1", `a.obj:1: expected a finite number, found "v"`},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lsd/lsd/internal/formats/vertices"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -19,6 +20,8 @@ type objReader struct {
 	corners []int32
 	faces   []objFace
 	limit   int // on vertices, and on triangles
+
+	notFinite map[int]int // the line of each vertex that no face may use
 }
 
 // readOBJ parses a Wavefront OBJ file with at most limit vertices and limit triangles.
@@ -27,7 +30,7 @@ func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := objReader{lineReader: lineReader{name: name, rest: content}, limit: limit}
+	r := objReader{lineReader: lineReader{name: name, rest: content}, limit: limit, notFinite: map[int]int{}}
 	r.reserve()
 	for r.nextStatement() {
 		switch keyword, args := r.words[0], r.words[1:]; string(keyword) {
@@ -35,7 +38,7 @@ func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
 			err = r.vertex(args)
 		case "f", "fo":
 			err = r.face(args)
-		case "vt", "vn", "vp", "vc", "o", "g", "s", "mg", "l", "p", "usemtl", "mtllib", "usemap", "maplib",
+		case "vt", "vn", "vp", "vc", "vw", "o", "g", "s", "mg", "l", "p", "usemtl", "mtllib", "usemap", "maplib",
 			"lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech",
 			"cstype", "deg", "bmat", "step", "curv", "curv2", "parm", "end", "\x1a":
 			// None of these adds to the surface.
@@ -121,22 +124,30 @@ func (r *objReader) backslashEndsName() bool {
 	return first != "v" && first != "f" && (bytes.HasPrefix(r.rest, []byte("v ")) || bytes.HasPrefix(r.rest, []byte("f ")))
 }
 
-// vertex reads x, y and z. A weight or a colour may follow.
+// vertex reads x, y and z. Other numbers may follow, such as a weight or a colour.
 func (r *objReader) vertex(args [][]byte) error {
-	for _, word := range args[min(3, len(args)):] {
-		if _, err := r.number(word); err != nil {
+	var p [3]float64
+	for i, word := range args {
+		x, err := r.numberOrNaN(word)
+		if err != nil {
 			return err
 		}
+		if i < len(p) {
+			p[i] = x
+		}
 	}
-	if len(args) < 3 || len(args) == 5 || len(args) > 7 {
+	if len(args) < 3 {
 		return r.fault("expected 3 coordinates after v, found %d", len(args)).Hintf("write a vertex as: v x y z")
 	}
 	if len(r.mesh.Vertices) == r.limit {
 		return r.exceeded("vertices in a mesh", r.limit)
 	}
-	p, err := r.point(args)
-	r.mesh.Vertices = append(r.mesh.Vertices, p)
-	return err
+	vertex := geom.Vec3{X: p[0], Y: p[1], Z: p[2]}
+	if !vertices.IsFinite(vertex) {
+		r.notFinite[len(r.mesh.Vertices)] = r.line
+	}
+	r.mesh.Vertices = append(r.mesh.Vertices, vertex)
+	return nil
 }
 
 // face reads corners of the forms v, v/vt, v//vn and v/vt/vn.
@@ -201,10 +212,17 @@ func (r *objReader) triangulate() (*Mesh, error) {
 			return nil, r.fault("the face uses vertex %d, and the file has %d", last+1, len(r.mesh.Vertices)).
 				Hintf("export the mesh again; the file may have been cut short")
 		}
+		for _, corner := range polygon {
+			if line, bad := r.notFinite[int(corner)]; bad {
+				r.line = line
+				return nil, r.fault("expected finite coordinates, because the face on line %d uses this vertex", f.line).Hintf("repair the mesh and export it again")
+			}
+		}
 		withinBudget := triangulator.triangulate(polygon)
 		if !withinBudget {
 			return nil, tooIntricate(polygon).At(r.place())
 		}
 	}
+	vertices.MakeFinite(r.mesh.Vertices, r.mesh.Triangles)
 	return &r.mesh, nil
 }

@@ -218,9 +218,9 @@ func (r *stlReader) read() (*Mesh, error) {
 	return &s.mesh, nil
 }
 
-// facet reads what follows "facet". Its normal is often wrong or NaN, and unused.
+// facet reads what follows "facet". Its normal is often wrong, NaN or missing, and unused.
 func (r *stlReader) facet() (corners [3]geom.Vec3) {
-	if r.accept("normal") {
+	if r.accept("normal") && !bytes.EqualFold(r.peek(), []byte("outer")) {
 		r.triple()
 	}
 	r.expect("outer")
@@ -238,4 +238,17 @@ func (r *stlReader) facet() (corners [3]geom.Vec3) {
 	r.expect("endloop")
 	r.expect("endfacet")
 	return corners
+}
+
+// point parses three words as x, y and z.
+func (r *stlReader) point(words [][]byte) (geom.Vec3, error) {
+	var p [3]float64
+	for i := range p {
+		var err error
+		p[i], err = r.number(words[i])
+		if err != nil {
+			return geom.Vec3{}, err
+		}
+	}
+	return geom.Vec3{X: p[0], Y: p[1], Z: p[2]}, nil
 }

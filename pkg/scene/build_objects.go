@@ -186,10 +186,14 @@ func (b *builder) readPaths(o *memberDecl) (*Data, error) {
 		}
 		embed := func(name string) ([]byte, error) {
 			data, err := b.readFile(resolvePath(file, name))
-			if err == nil {
-				b.files[path.Join(folder, name)] = data
+			if err != nil {
+				return nil, err
 			}
-			return data, err
+			if p.Name() == animationPort && name == path.Base(file) {
+				data = b.adoptGLTF(file, data, true)
+			}
+			b.files[path.Join(folder, name)] = data
+			return data, nil
 		}
 		src := Source{FS: funcFS(embed), Name: path.Base(file), Up: b.project.Bundle.Up}
 		if _, err := embed(src.Name); err != nil {

@@ -73,7 +73,7 @@ func (b *builder) embedMesh(folder *meshFolder, authored string) (string, *fault
 		}
 		if meshformat.Of(file) == meshformat.GLTF {
 			buffers := funcFS(func(name string) ([]byte, error) { return folder.read(resolvePath(file, name)) })
-			data, err = gltf.Pack(file, data, buffers)
+			data, err = gltf.Pack(file, b.adoptGLTF(file, data, false), buffers)
 			if err != nil {
 				return "", meshFault(err, file, file)
 			}

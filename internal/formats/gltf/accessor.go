@@ -87,9 +87,10 @@ type accessorUse struct {
 	indices      bool // the components must be unsigned integers that are not normalised
 }
 
-func vec3Use() accessorUse  { return accessorUse{accessorType: "VEC3", width: 3} }
-func indexUse() accessorUse { return accessorUse{accessorType: "SCALAR", width: 1, indices: true} }
-func timeUse() accessorUse  { return accessorUse{accessorType: "SCALAR", width: 1} }
+func vec3Use() accessorUse     { return accessorUse{accessorType: "VEC3", width: 3} }
+func rotationUse() accessorUse { return accessorUse{accessorType: "VEC4", width: 4} }
+func indexUse() accessorUse    { return accessorUse{accessorType: "SCALAR", width: 1, indices: true} }
+func scalarUse() accessorUse   { return accessorUse{accessorType: "SCALAR", width: 1} }
 
 // planAccessor validates an accessor, charges its numbers to the limit, and returns its
 // element count. path is the JSON path of the index that refers to it.
@@ -120,9 +121,24 @@ func (r *reader) planAccessor(path string, index *jsonIndex, u accessorUse) (int
 	return int(a.Count), r.charge(place, numbers)
 }
 
-// readAccessor decodes an accessor that planAccessor has accepted. The result is cached,
-// so the caller must not change it.
+// readAccessor is decodeAccessor for numbers that must all be finite.
 func (r *reader) readAccessor(index jsonIndex, u accessorUse) ([]float64, error) {
+	values, err := r.decodeAccessor(index, u)
+	for i, x := range values {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			return nil, r.notFinite(index, i/u.width)
+		}
+	}
+	return values, err
+}
+
+func (r *reader) notFinite(index jsonIndex, element int) error {
+	return r.errorf(indexPath("accessors", index), "element %d is not a finite number", element)
+}
+
+// decodeAccessor decodes an accessor that planAccessor has accepted. The result is cached,
+// so the caller must not change it.
+func (r *reader) decodeAccessor(index jsonIndex, u accessorUse) ([]float64, error) {
 	values := r.decoded[index]
 	a, place, err := resolve(r, "", &index, "accessors", r.Accessors, accessor{})
 	switch {
@@ -138,11 +154,6 @@ func (r *reader) readAccessor(index jsonIndex, u accessorUse) ([]float64, error)
 	}
 	if err != nil {
 		return nil, err
-	}
-	for i, x := range values {
-		if math.IsNaN(x) || math.IsInf(x, 0) {
-			return nil, r.errorf(place, "element %d is not a finite number", i/u.width)
-		}
 	}
 	r.decoded[index] = values
 	return values, nil
@@ -172,7 +183,10 @@ func (r *reader) readView(path string, from viewRef, count, width int, normalize
 	if err != nil {
 		return nil, err
 	}
-	data, size := r.buffers[*view.Buffer], sizeOf(from.Component)
+	if err := r.buffers[*view.Buffer].err; err != nil {
+		return nil, err
+	}
+	data, size := r.buffers[*view.Buffer].content, sizeOf(from.Component)
 	stride := max(int(view.Stride), size*width)
 	switch end := int(from.Offset) + (count-1)*stride + size*width; {
 	case int(view.Offset+view.Length) > len(data):

@@ -1,12 +1,14 @@
 package gltf
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -18,33 +20,44 @@ type buffer struct {
 }
 
 func (b buffer) embedded() bool { return len(b.URI) >= 5 && strings.EqualFold(b.URI[:5], "data:") }
+func (b buffer) external() bool { return b.URI != "" && !b.embedded() }
 
-func (r *reader) readBuffers(*Model) error {
+// loadedBuffer is a buffer's bytes, or why it has none. That matters only if an accessor needs them:
+// a buffer may hold nothing but images.
+type loadedBuffer struct {
+	buffer
+	content []byte
+	err     error
+}
+
+func (r *reader) readBuffers() error {
 	total := 0
+	r.buffers = make([]loadedBuffer, len(r.Buffers))
 	for i, entry := range r.Buffers {
-		var b buffer
-		place := indexPath("buffers", i)
-		if err := r.decode(place, entry, &b); err != nil {
+		b, place := &r.buffers[i], indexPath("buffers", i)
+		if err := r.decode(place, entry, &b.buffer); err != nil {
 			return err
 		}
 		total += int(b.Length)
 		if total > MaxBytes {
 			return r.tooLarge(place+".byteLength", "the buffers' bytes", MaxBytes)
 		}
-		content, err := r.bufferBytes(place+".uri", b, i == 0)
-		if err != nil {
-			return err
-		}
-		if len(content) < int(b.Length) {
-			return r.errorf(place+".byteLength", "expected %d bytes, and the buffer has %d", b.Length, len(content))
-		}
-		content = content[:b.Length]
-		if b.URI != "" && !b.embedded() {
-			content = append([]byte(nil), content...) // a copy, so that the rest of a longer file can be freed
-		}
-		r.buffers = append(r.buffers, content)
+		b.content, b.err = r.loadBuffer(place, b.buffer, i == 0)
 	}
 	return nil
+}
+
+func (s *source) loadBuffer(place string, b buffer, first bool) ([]byte, error) {
+	content, err := s.bufferBytes(place+".uri", b, first)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(content) < int(b.Length):
+		return nil, s.errorf(place+".byteLength", "expected %d bytes, and the buffer has %d", b.Length, len(content))
+	case b.external():
+		return bytes.Clone(content[:b.Length]), nil // a copy, so that the rest of a longer file can be freed
+	}
+	return content[:b.Length], nil
 }
 
 // bufferBytes returns a buffer's bytes. Only the first buffer may be a .glb's binary chunk.
@@ -100,34 +113,27 @@ func (s *source) readExternal(place, uri string) ([]byte, error) {
 // Pack makes a file self-contained, by embedding its external buffers as data URIs. A file
 // with no external buffer is returned as it is.
 func Pack(name string, data []byte, folder fs.FS) ([]byte, error) {
-	r := &reader{source: source{name: name, folder: folder}}
-	if err := r.split(data); err != nil {
+	r := newReader(name, folder)
+	if err := r.open(data); err != nil {
 		return nil, err
 	}
-	if err := r.readDocument(nil); err != nil {
-		return nil, err
-	}
-	if err := r.readBuffers(nil); err != nil {
-		return nil, err
+	if slices.ContainsFunc(r.buffers, func(b loadedBuffer) bool { return b.err != nil }) {
+		// Find out now whether that buffer is needed, while the error can still say why it is missing.
+		if _, err := Read(name, data, folder, false); err != nil {
+			return nil, err
+		}
 	}
 	changed := false
-	for i, entry := range r.Buffers {
-		var b buffer
-		if json.Unmarshal(entry, &b) != nil || b.URI == "" || b.embedded() {
-			continue
+	for i, b := range r.buffers {
+		if b.external() && b.err == nil {
+			b.URI = "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(b.content)
+			r.Buffers[i], _ = json.Marshal(b.buffer) // cannot fail on a string and a number
+			changed = true
 		}
-		b.URI = "data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(r.buffers[i])
-		changed = true
-		r.Buffers[i], _ = json.Marshal(b) // cannot fail on a string and a number
 	}
 	if !changed {
 		return data, nil
 	}
-	var top map[string]json.RawMessage
-	if err := r.decode("", r.text, &top); err != nil {
-		return nil, err
-	}
-	top["buffers"], _ = json.Marshal(r.Buffers) // cannot fail: all of it was parsed as JSON
-	text, _ := json.Marshal(top)
-	return r.withJSON(text), nil
+	list, _ := json.Marshal(r.Buffers) // cannot fail: all of it was parsed as JSON
+	return r.replacing("buffers", list), nil
 }

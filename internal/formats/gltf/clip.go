@@ -4,14 +4,15 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// Path is the part of a node's transform that a channel drives.
+// Path is the property of a node that a channel drives.
 type Path string
 
-// The paths that are played. Morph weights and the targets of extensions are left out.
+// The paths that are played. Morph weights are left out.
 const (
 	Translation Path = "translation"
 	Rotation    Path = "rotation"
 	Scale       Path = "scale"
+	Visible     Path = "extensions/" + visibility + "/visible" // only through a pointer; 0 is hidden
 )
 
 // Interpolation is how a channel goes from one key to the next.
@@ -29,6 +30,7 @@ type Clip struct {
 	Name     string
 	Duration float64 // the time of its last keyframe in seconds, even in a channel that is not played
 	Channels []Channel
+	Err      error // why it cannot be played, or nil
 }
 
 // Channel holds the keyframes of one path of one node. A clip has at most one channel for
@@ -45,10 +47,7 @@ type Channel struct {
 
 type channel struct {
 	Sampler *jsonIndex `json:"sampler"`
-	Target  struct {
-		Node *jsonIndex `json:"node"`
-		Path Path       `json:"path"`
-	} `json:"target"`
+	Target  target     `json:"target"`
 }
 
 type sampler struct {
@@ -57,31 +56,22 @@ type sampler struct {
 	Interpolation Interpolation `json:"interpolation"`
 }
 
-func (r *reader) readClips(m *Model) error {
-	m.Clips = make([]Clip, len(r.Animations))
-	for i, entry := range r.Animations {
-		if err := r.readClip(&m.Clips[i], indexPath("animations", i), entry); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reader) readClip(clip *Clip, path string, text []byte) error {
+func (r *reader) planClip(clip *Clip, index int) error {
+	path := indexPath("animations", index)
 	var animation struct {
 		Name     string  `json:"name"`
 		Channels rawList `json:"channels"`
 		Samplers rawList `json:"samplers"`
 	}
-	if err := r.decode(path, text, &animation); err != nil {
+	if err := r.decode(path, r.Animations[index], &animation); err != nil {
 		return err
 	}
-	type target struct {
+	type property struct {
 		node jsonIndex
 		path Path
 	}
 	clip.Name = animation.Name
-	driven := map[target]bool{}
+	driven := map[property]bool{}
 	for i, entry := range animation.Channels {
 		var c channel
 		place := indexPath(path+".channels", i)
@@ -97,12 +87,16 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 			return err
 		}
 		node, what := c.Target.Node, c.Target.Path
+		isPointer := what == pointerPath && r.marked
+		if isPointer {
+			node, what = followPointer(c.Target.Extensions.Animation.Pointer)
+		}
 		switch {
 		case node == nil || what == "weights":
 			continue
-		case what != Translation && what != Rotation && what != Scale:
+		case !isPointer && what != Translation && what != Rotation && what != Scale:
 			return r.errorf(place+".target.path", "expected translation, rotation, scale or weights, found %q", what)
-		case driven[target{*node, what}]:
+		case driven[property{*node, what}]:
 			return r.errorf(place+".target", "the %s of %s has an earlier channel in this clip", what, indexPath("nodes", *node))
 		}
 		if err := r.checkIndex(place+".target.node", node, "nodes", len(r.Nodes)); err != nil {
@@ -111,7 +105,7 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 		if err := r.planChannel(clip, samplerPlace, s, Channel{Node: int(*node), Path: what, Interpolation: s.Interpolation}, keys); err != nil {
 			return err
 		}
-		driven[target{*node, what}] = true
+		driven[property{*node, what}] = true
 	}
 	return nil
 }
@@ -119,12 +113,12 @@ func (r *reader) readClip(clip *Clip, path string, text []byte) error {
 // planTimes plans the decoding of a sampler's input, and returns its number of keyframes.
 // Two keyframes may have the same time, since exporters write a jump that way.
 func (r *reader) planTimes(clip *Clip, path string, index *jsonIndex) (int, error) {
-	keys, err := r.planAccessor(path, index, timeUse())
+	keys, err := r.planAccessor(path, index, scalarUse())
 	if err != nil {
 		return 0, err
 	}
 	r.pending = append(r.pending, func() error {
-		times, err := r.readAccessor(*index, timeUse())
+		times, err := r.readAccessor(*index, scalarUse())
 		if err != nil {
 			return err
 		}
@@ -142,8 +136,11 @@ func (r *reader) planTimes(clip *Clip, path string, index *jsonIndex) (int, erro
 // planChannel plans the decoding of a sampler's output, which then adds the channel to the clip.
 func (r *reader) planChannel(clip *Clip, path string, s sampler, c Channel, keys int) error {
 	u, valuesPerKey := vec3Use(), 1
-	if c.Path == Rotation {
-		u = accessorUse{accessorType: "VEC4", width: 4}
+	switch c.Path {
+	case Rotation:
+		u = rotationUse()
+	case Visible:
+		u = scalarUse()
 	}
 	switch s.Interpolation {
 	case Step, Linear:

@@ -3,6 +3,7 @@ package gltf
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"io/fs"
 
 	"github.com/lsd/lsd/internal/base/charset"
@@ -77,8 +78,12 @@ func (s *source) splitChunks(data []byte) error {
 	return nil
 }
 
-// withJSON returns the file with its JSON replaced.
-func (s *source) withJSON(text []byte) []byte {
+// replacing returns the file with another value for one top-level key. The file's JSON must have been read.
+func (s *source) replacing(key string, value json.RawMessage) []byte {
+	var top map[string]json.RawMessage
+	_ = json.Unmarshal(s.text, &top) // it is known to be an object
+	top[key] = value
+	text, _ := json.Marshal(top)
 	if !s.isGLB {
 		return text
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +23,7 @@ type document struct {
 		Version    string `json:"version"`
 		MinVersion string `json:"minVersion"`
 	} `json:"asset"`
+	Used       []string   `json:"extensionsUsed"`
 	Required   []string   `json:"extensionsRequired"`
 	Scene      *jsonIndex `json:"scene"`
 	Scenes     rawList    `json:"scenes"`
@@ -89,7 +91,7 @@ func (l *rawList) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-func (r *reader) readDocument(*Model) error {
+func (r *reader) readDocument() error {
 	// A glTF 1 file fails to decode, as it has objects where glTF 2 has lists. Its version
 	// makes a clearer error, so check that first.
 	err := r.decode("", r.text, &r.document)
@@ -103,13 +105,8 @@ func (r *reader) readDocument(*Model) error {
 	case r.Asset.MinVersion != "" && r.Asset.MinVersion != "2.0":
 		return r.errorf("asset.minVersion", "the file needs glTF %s, and lsd reads 2.0", r.Asset.MinVersion)
 	}
-	for i, extension := range r.Required {
-		if !isIgnorable(extension) {
-			return r.errorf(indexPath("extensionsRequired", i), "the file requires the extension %s, which lsd does not have", extension).
-				Hintf("export it without that extension; for Draco or meshopt, turn compression off")
-		}
-	}
-	return nil
+	r.marked = slices.Contains(r.Used, marker) || slices.ContainsFunc(r.Required, changesModel) // release 1 refused the latter
+	return r.checkRequired()
 }
 
 // indexPath returns the JSON path of an entry in a list, such as nodes[3].

@@ -1,14 +1,12 @@
 // Package gltf reads the nodes, meshes, base colours and clips of glTF 2.0 files.
 //
-// A [Model] is fully validated as it is read: its nodes form a forest, every index
-// is in range and every number is finite. It has the same bits on every
-// platform. An error is a [fault.Error] at the file and a JSON path.
+// A [Model] is validated as it is read: its nodes form a forest, every index is in range and
+// every number is finite. It has the same bits on every platform. An error is a fault at the
+// file and a JSON path. What no node uses cannot fail a read, and a clip keeps its own error.
 package gltf
 
 import (
 	"io/fs"
-	"slices"
-	"strings"
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
@@ -34,16 +32,19 @@ type Model struct {
 	// Numbers is how many numbers were decoded. It is at most MaxNumbers.
 	Numbers int
 
-	byID map[string]int
+	byID      map[string]int
+	instances map[int][2]int // the range of Nodes that are the instances of a node
 }
 
 // Node is one node of the tree.
 type Node struct {
 	ID             string // unique in the file: its name, unless that is empty or taken
 	Name           string
-	Parent         int  // or −1
-	Mesh           int  // or −1, also for a mesh with no triangles
-	InDefaultScene bool // it is in the default scene, or the file has no scenes
+	Parent         int    // or −1
+	Mesh           int    // or −1, also for a mesh with no triangles
+	MeshID         string // the ID that names its mesh: its own, or that of the first of its fellow instances
+	Hidden         bool   // by its own flag; see [Model.Shown]
+	InDefaultScene bool   // it is in the default scene, or the file has no scenes
 	Local          Transform
 }
 
@@ -52,6 +53,8 @@ type Mesh struct {
 	Vertices  []geom.Vec3
 	Triangles [][3]int32
 	Color     *[4]float32 // sRGB and opacity of its first material, or nil
+
+	err error // reported only if a node uses the mesh
 }
 
 // reader holds the state of one call to [Read]. It works in two passes. The plan methods
@@ -60,26 +63,45 @@ type Mesh struct {
 type reader struct {
 	source
 	document
-	buffers  [][]byte
+	marked   bool // the extensions that change a model are honoured
+	buffers  []loadedBuffer
 	decoded  map[jsonIndex][]float64 // by accessor; nil until a counted accessor is decoded
 	resolved map[string]any          // a cache of decoded entries, by JSON path
 	numbers  int                     // counted so far
-	pending  []func() error          // the decoding, which waits until all the numbers are counted
+	pending  []func() error          // the decoding of the part that is being planned
+	parts    []part
+}
+
+func newReader(name string, folder fs.FS) *reader {
+	return &reader{source: source{name: name, folder: folder}, decoded: map[jsonIndex][]float64{}, resolved: map[string]any{}}
 }
 
 // Read parses a .gltf or .glb file. folder holds the files beside it, and may be nil. With
 // zUp, the model is rotated 90° about x so that y becomes z. That applies to vertices,
-// transforms and keyframes.
+// transforms and keyframes. Extensions count only in a file from [Mark].
 func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
-	r := &reader{source: source{name: name, folder: folder}, decoded: map[jsonIndex][]float64{}, resolved: map[string]any{}}
-	m := &Model{File: name}
-	if err := r.split(data); err != nil {
+	r, m := newReader(name, folder), &Model{File: name, instances: map[int][2]int{}}
+	if err := r.open(data); err != nil {
 		return nil, err
 	}
-	for _, part := range []func(*Model) error{r.readDocument, r.readBuffers, r.readMeshes, r.readClips, r.decodePending, r.readNodes} {
-		if err := part(m); err != nil {
+	m.Meshes, m.Clips = make([]Mesh, len(r.Meshes)), make([]Clip, len(r.Animations))
+	for i := range m.Meshes {
+		if err := r.planPart(&m.Meshes[i].err, func() error { return r.planMesh(&m.Meshes[i], i) }); err != nil {
 			return nil, err
 		}
+	}
+	for i := range m.Clips {
+		if err := r.planPart(&m.Clips[i].Err, func() error { return r.planClip(&m.Clips[i], i) }); err != nil {
+			return nil, err
+		}
+	}
+	for _, p := range r.parts {
+		for i := 0; i < len(p.steps) && *p.err == nil; i++ {
+			*p.err = p.steps[i]()
+		}
+	}
+	if err := r.readNodes(m); err != nil {
+		return nil, err
 	}
 	m.Numbers = r.numbers
 	if zUp {
@@ -88,38 +110,41 @@ func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 	return m, nil
 }
 
-func (r *reader) decodePending(*Model) error {
-	for _, decode := range r.pending {
-		if err := decode(); err != nil {
-			return err
-		}
+// open reads the top level of a file, and its buffers.
+func (r *reader) open(data []byte) error {
+	if err := r.split(data); err != nil {
+		return err
 	}
+	if err := r.readDocument(); err != nil {
+		return err
+	}
+	return r.readBuffers()
+}
+
+// part is a mesh or a clip that waits to be decoded.
+type part struct {
+	steps []func() error
+	err   *error // where its first error goes
+}
+
+// planPart runs a plan method, whose error is kept with its part. Only a limit stops the whole file.
+func (r *reader) planPart(kept *error, plan func() error) error {
+	r.pending = nil
+	*kept = plan()
+	if *kept != nil && fault.From(*kept, fault.Scene).Code == fault.Limit {
+		return *kept
+	}
+	r.parts = append(r.parts, part{r.pending, kept})
 	return nil
 }
 
-// Find returns the node with the given ID. It is an error if the node has no mesh.
-func (m *Model) Find(id string) (*Node, error) {
-	i, found := m.byID[id]
-	if found && m.Nodes[i].Mesh >= 0 {
-		return &m.Nodes[i], nil
+// Shown reports for each node whether it is in the default scene, and neither it nor an ancestor is hidden.
+func (m *Model) Shown() []bool {
+	hidden, shown := make([]bool, len(m.Nodes)), make([]bool, len(m.Nodes))
+	for _, i := range m.Order {
+		n := m.Nodes[i]
+		hidden[i] = n.Hidden || n.Parent >= 0 && hidden[n.Parent]
+		shown[i] = n.InDefaultScene && !hidden[i]
 	}
-	var known []string
-	for _, n := range m.Nodes {
-		if n.Mesh >= 0 {
-			known = append(known, n.ID)
-		}
-	}
-	problem := fault.New(fault.Scene, "there is no node %q", id)
-	if found {
-		problem = fault.New(fault.Scene, "the node %q has no triangles of its own", id)
-	}
-	return nil, problem.At(m.File).Suggest(id, known)
-}
-
-// isIgnorable reports whether a required extension is safe to ignore, because it only
-// affects shading or only allows more accessor types.
-func isIgnorable(extension string) bool {
-	prefixes := []string{"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "EXT_lights_"}
-	return extension == "KHR_mesh_quantization" ||
-		slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(extension, prefix) })
+	return shown
 }

@@ -1,10 +1,9 @@
 package gltf
 
 import (
-	"math"
 	"slices"
 
-	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/internal/formats/vertices"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -24,26 +23,28 @@ type primitive struct {
 	Mode     jsonIndex  `json:"mode"`
 }
 
-func (r *reader) readMeshes(m *Model) error {
-	m.Meshes = make([]Mesh, len(r.Meshes))
-	for i, entry := range r.Meshes {
-		var mesh struct {
-			Primitives rawList `json:"primitives"`
-		}
-		if err := r.decode(indexPath("meshes", i), entry, &mesh); err != nil {
+func (r *reader) planMesh(m *Mesh, index int) error {
+	var mesh struct {
+		Primitives rawList `json:"primitives"`
+	}
+	place := indexPath("meshes", index)
+	if err := r.decode(place, r.Meshes[index], &mesh); err != nil {
+		return err
+	}
+	baseVertices := map[jsonIndex]int32{}
+	for j, entry := range mesh.Primitives {
+		p, path := primitive{Mode: modeTriangles}, indexPath(place+".primitives", j)
+		if err := r.decode(path, entry, &p); err != nil {
 			return err
 		}
-		baseVertices := map[jsonIndex]int32{}
-		for j, entry := range mesh.Primitives {
-			p, path := primitive{Mode: modeTriangles}, indexPath(indexPath("meshes", i)+".primitives", j)
-			if err := r.decode(path, entry, &p); err != nil {
-				return err
-			}
-			if err := r.planPrimitive(&m.Meshes[i], path, p, baseVertices); err != nil {
-				return err
-			}
+		if err := r.planPrimitive(m, path, p, baseVertices); err != nil {
+			return err
 		}
 	}
+	r.pending = append(r.pending, func() error {
+		vertices.MakeFinite(m.Vertices, m.Triangles) // addTriangles has checked those in use
+		return nil
+	})
 	return nil
 }
 
@@ -77,10 +78,7 @@ func (r *reader) planPrimitive(m *Mesh, path string, p primitive, baseVertices m
 	}
 	baseVertices[*p.Attributes.Position] = notAdded
 	if m.Color == nil && p.Material != nil {
-		m.Color, err = r.baseColor(path+".material", p.Material)
-		if err != nil {
-			return err
-		}
+		m.Color = r.baseColor(p.Material)
 	}
 	r.pending = append(r.pending, func() error { return r.addTriangles(m, path, p, count, baseVertices) })
 	return r.charge(path, 3*(count+points))
@@ -91,7 +89,7 @@ const notAdded = -1
 
 func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, baseVertices map[jsonIndex]int32) error {
 	var indices []float64
-	points, err := r.readAccessor(*p.Attributes.Position, vec3Use())
+	points, err := r.decodeAccessor(*p.Attributes.Position, vec3Use())
 	if err == nil && p.Indices != nil {
 		indices, err = r.readAccessor(*p.Indices, indexUse())
 	}
@@ -120,6 +118,9 @@ func (r *reader) addTriangles(m *Mesh, path string, p primitive, count int, base
 				corner = int(indices[corner])
 			}
 			triangle[k] = first + int32(corner)
+			if !vertices.IsFinite(m.Vertices[triangle[k]]) {
+				return r.notFinite(*p.Attributes.Position, corner)
+			}
 		}
 		// Drop the degenerate triangles that join strips.
 		if triangle[0] != triangle[1] && triangle[1] != triangle[2] && triangle[2] != triangle[0] {
@@ -140,26 +141,24 @@ func cornersOf(mode jsonIndex, i int) [3]int {
 	return [3]int{3 * i, 3*i + 1, 3*i + 2}
 }
 
-func (r *reader) baseColor(path string, index *jsonIndex) (*[4]float32, error) {
+// baseColor returns a material's colour. A material only affects looks, so a bad one gives nil and no error.
+func (r *reader) baseColor(index *jsonIndex) *[4]float32 {
 	type entry struct {
 		Surface struct {
 			Color []jsonNumber `json:"baseColorFactor"`
 		} `json:"pbrMetallicRoughness"`
 		Alpha string `json:"alphaMode"`
 	}
-	material, place, err := resolve(r, path, index, "materials", r.Materials, entry{})
-	if err != nil {
-		return nil, err
-	}
+	material, _, err := resolve(r, "", index, "materials", r.Materials, entry{})
 	linear := []float64{1, 1, 1, 1}
-	if err := r.overrideDefaults(place+".pbrMetallicRoughness.baseColorFactor", linear, material.Surface.Color); err != nil {
-		return nil, err
+	if err != nil || r.overrideDefaults("", linear, material.Surface.Color) != nil {
+		return nil
 	}
 	color := [4]float32{toSRGB(linear[0]), toSRGB(linear[1]), toSRGB(linear[2]), 1}
 	if material.Alpha == "BLEND" {
 		color[3] = float32(min(max(linear[3], 0), 1))
 	}
-	return &color, nil
+	return &color
 }
 
 func toSRGB(linear float64) float32 {
@@ -168,45 +167,4 @@ func toSRGB(linear float64) float32 {
 		return float32(12.92 * linear)
 	}
 	return float32(float64(1.055*geom.Pow(linear, 1/2.4)) - 0.055)
-}
-
-// Merged returns the meshes of the default scene as one mesh, with every node in its rest pose.
-func (m *Model) Merged() (Mesh, error) {
-	refuse := func(code fault.Code, message, hint string) (Mesh, error) {
-		return Mesh{}, fault.New(code, "%s", message).At(m.File).Hintf("%s", hint)
-	}
-	numbers := 0
-	for _, n := range m.Nodes {
-		if n.InDefaultScene && n.Mesh >= 0 {
-			numbers += 3 * (len(m.Meshes[n.Mesh].Vertices) + len(m.Meshes[n.Mesh].Triangles))
-		}
-	}
-	switch {
-	case numbers == 0:
-		return refuse(fault.Scene, "the file's scene has no triangles", "export the model with its faces; points and lines make no surface")
-	case numbers > MaxNumbers:
-		return refuse(fault.Limit, "the file's nodes together have too many triangles for one mesh", "name one node, as in file.glb#Node")
-	}
-	var all Mesh
-	for i, p := range m.RestPose() {
-		n := m.Nodes[i]
-		if !n.InDefaultScene || n.Mesh < 0 {
-			continue
-		}
-		first := int32(len(all.Vertices))
-		for _, v := range m.Meshes[n.Mesh].Vertices {
-			v = p.Apply(v)
-			if !(math.Abs(v.X)+math.Abs(v.Y)+math.Abs(v.Z) <= math.MaxFloat64) {
-				return refuse(fault.Scene, "the scales of the node "+n.ID+" and its parents overflow", exportAgain)
-			}
-			all.Vertices = append(all.Vertices, v)
-		}
-		for _, t := range m.Meshes[n.Mesh].Triangles {
-			if p.mirrored() {
-				t[1], t[2] = t[2], t[1]
-			}
-			all.Triangles = append(all.Triangles, [3]int32{first + t[0], first + t[1], first + t[2]})
-		}
-	}
-	return all, nil
 }

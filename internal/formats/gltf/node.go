@@ -1,7 +1,9 @@
 package gltf
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,45 +23,92 @@ type node struct {
 func vector(x []float64) geom.Vec3     { return geom.Vec3{X: x[0], Y: x[1], Z: x[2]} }
 func quaternion(x []float64) geom.Quat { return geom.Quat{X: x[0], Y: x[1], Z: x[2], W: x[3]} }
 
+// nodeExtensions is what extensions add to a node.
+type nodeExtensions struct {
+	Extensions struct {
+		Instancing struct {
+			Attributes map[string]*jsonIndex `json:"attributes"`
+		} `json:"EXT_mesh_gpu_instancing"`
+		Visibility struct {
+			Visible *bool `json:"visible"`
+		} `json:"KHR_node_visibility"`
+	} `json:"extensions"`
+}
+
 func (r *reader) readNodes(m *Model) error {
-	m.Nodes = make([]Node, len(r.Nodes))
-	for i := range m.Nodes {
-		m.Nodes[i] = Node{Parent: -1, Mesh: -1}
-	}
+	m.Nodes = slices.Repeat([]Node{{Parent: -1, Mesh: -1}}, len(r.Nodes))
 	children := make([][]jsonIndex, len(r.Nodes))
-	for i, entry := range r.Nodes {
-		var n node
-		path := indexPath("nodes", i)
-		err := r.decode(path, entry, &n)
-		if err == nil {
-			m.Nodes[i].Local, err = r.transform(path, n)
-		}
-		if err == nil && n.Mesh != nil {
-			err = r.checkIndex(path+".mesh", n.Mesh, "meshes", len(m.Meshes))
-		}
+	for i := range r.Nodes {
+		var err error
+		children[i], err = r.readNode(m, i)
 		if err != nil {
 			return err
 		}
-		if n.Mesh != nil && len(m.Meshes[*n.Mesh].Triangles) > 0 {
-			m.Nodes[i].Mesh = int(*n.Mesh)
-		}
-		m.Nodes[i].Name = strings.TrimSpace(n.Name)
-		children[i] = n.Children
-		for j, child := range n.Children {
-			if err := r.checkIndex(indexPath(path+".children", j), &child, "nodes", len(m.Nodes)); err != nil {
-				return err
-			}
-			if other := m.Nodes[child].Parent; other >= 0 {
-				return r.errorf(indexPath(path+".children", j), "%s is already a child of %s", indexPath("nodes", child), indexPath("nodes", other))
-			}
-			m.Nodes[child].Parent = i
-		}
 	}
 	m.assignIDs()
+	for i := 0; i < len(r.Nodes) && r.marked; i++ {
+		if err := r.extendNode(m, i); err != nil {
+			return err
+		}
+	}
+	for i := len(r.Nodes); i < len(m.Nodes); i++ { // the instances
+		parent := m.Nodes[i].Parent
+		children[parent] = append(children[parent], jsonIndex(i))
+		children = append(children, nil)
+	}
 	if err := r.sortNodes(m, children); err != nil {
 		return err
 	}
 	return r.findDefaultScene(m)
+}
+
+// readNode reads one node, and makes it the parent of its children, which it returns.
+func (r *reader) readNode(m *Model, i int) ([]jsonIndex, error) {
+	var n node
+	path := indexPath("nodes", i)
+	if err := r.decode(path, r.Nodes[i], &n); err != nil {
+		return nil, err
+	}
+	local, err := r.transform(path, n)
+	if err != nil {
+		return nil, err
+	}
+	m.Nodes[i].Name, m.Nodes[i].Local = strings.TrimSpace(n.Name), local
+	if n.Mesh != nil {
+		if err := r.checkIndex(path+".mesh", n.Mesh, "meshes", len(m.Meshes)); err != nil {
+			return nil, err
+		}
+		if err := m.Meshes[*n.Mesh].err; err != nil {
+			return nil, err
+		}
+		if len(m.Meshes[*n.Mesh].Triangles) > 0 {
+			m.Nodes[i].Mesh = int(*n.Mesh)
+		}
+	}
+	for j, child := range n.Children {
+		if err := r.checkIndex(indexPath(path+".children", j), &child, "nodes", len(m.Nodes)); err != nil {
+			return nil, err
+		}
+		if other := m.Nodes[child].Parent; other >= 0 {
+			return nil, r.errorf(indexPath(path+".children", j), "%s is already a child of %s", indexPath("nodes", child), indexPath("nodes", other))
+		}
+		m.Nodes[child].Parent = i
+	}
+	return n.Children, nil
+}
+
+// extendNode applies a node's extensions.
+func (r *reader) extendNode(m *Model, i int) error {
+	var n nodeExtensions
+	if err := r.decode(indexPath("nodes", i), r.Nodes[i], &n); err != nil {
+		return err
+	}
+	visible, attributes := n.Extensions.Visibility.Visible, n.Extensions.Instancing.Attributes
+	m.Nodes[i].Hidden = visible != nil && !*visible
+	if len(attributes) == 0 || m.Nodes[i].Mesh < 0 {
+		return nil
+	}
+	return r.addInstances(m, i, attributes)
 }
 
 // assignIDs gives every node a unique ID. The first node with a name gets that name. A
@@ -73,18 +122,20 @@ func (m *Model) assignIDs() {
 		}
 	}
 	for i, n := range m.Nodes {
-		if n.ID != "" {
-			continue
+		if n.ID == "" {
+			m.Nodes[i].ID = m.claimID(cmp.Or(n.Name, "node"), "_"+strconv.Itoa(i), i)
 		}
-		id := n.Name
-		if id == "" {
-			id = "node"
-		}
-		for taken := true; taken; _, taken = m.byID[id] {
-			id += "_" + strconv.Itoa(i)
-		}
-		m.Nodes[i].ID, m.byID[id] = id, i
+		m.Nodes[i].MeshID = m.Nodes[i].ID
 	}
+}
+
+// claimID appends a suffix to a name as often as it takes to make a free ID, which it gives to a node.
+func (m *Model) claimID(id, suffix string, node int) string {
+	for taken := true; taken; _, taken = m.byID[id] {
+		id += suffix
+	}
+	m.byID[id] = node
+	return id
 }
 
 // sortNodes orders the nodes breadth first from the roots. A node that this does not reach
@@ -138,7 +189,7 @@ func (r *reader) findDefaultScene(m *Model) error {
 		return err
 	}
 	for j, root := range scene.Nodes {
-		if err := r.checkIndex(indexPath(place+".nodes", j), &root, "nodes", len(m.Nodes)); err != nil {
+		if err := r.checkIndex(indexPath(place+".nodes", j), &root, "nodes", len(r.Nodes)); err != nil {
 			return err
 		}
 		m.Nodes[root].InDefaultScene = true

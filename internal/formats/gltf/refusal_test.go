@@ -14,7 +14,10 @@ import (
 
 func refused(t *testing.T, text, want string) {
 	t.Helper()
-	_, err := gltf.Read("m.gltf", []byte(text), fstest.MapFS{"short.bin": {Data: []byte("abc")}}, false)
+	m, err := gltf.Read("m.gltf", []byte(text), fstest.MapFS{"short.bin": {Data: []byte("abc")}}, false)
+	if err == nil && len(m.Clips) > 0 {
+		err = m.Clips[0].Err
+	}
 	var problem *fault.Error
 	if !errors.As(err, &problem) || !strings.HasPrefix(err.Error(), "m.gltf: "+want) || problem.Hint == "" {
 		t.Errorf("got %v, want %q and a hint", err, want)

@@ -13,7 +13,7 @@ import (
 	"iter"
 	"strings"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/lsd/lsd/internal/base/charset"
 	"github.com/lsd/lsd/pkg/fault"
@@ -73,7 +73,7 @@ func (e *Element) Child(name string) *Element {
 }
 
 // Parse returns the root element of a file in UTF-8, in UTF-16 with a byte order mark, or
-// in Latin-1 if it declares that.
+// in the encoding that it declares.
 func Parse(name string, data []byte) (*Element, error) {
 	text, damaged := charset.Decode(data)
 	if damaged {
@@ -100,13 +100,14 @@ func Parse(name string, data []byte) (*Element, error) {
 
 // toUTF8 converts text from the encoding that its file declares.
 func toUTF8(label string, text io.Reader) (io.Reader, error) {
-	switch strings.ToLower(label) {
-	case "utf8", "ascii", "us-ascii", "utf-16", "utf-16le", "utf-16be": // Parse has already converted UTF-16
+	if strings.HasPrefix(strings.ToLower(label), "utf-16") { // Parse has already converted it
 		return text, nil
-	case "iso-8859-1", "latin1", "windows-1252":
-		return charmap.Windows1252.NewDecoder().Reader(text), nil
 	}
-	return nil, errors.ErrUnsupported
+	encoding, err := htmlindex.Get(label)
+	if err != nil {
+		return nil, errors.ErrUnsupported
+	}
+	return encoding.NewDecoder().Reader(text), nil
 }
 
 // readElements returns a nameless element that holds all those at the top level.

@@ -51,12 +51,13 @@ func addNodes(source *scene.Source) error {
 		return fault.New(fault.Scene, "the file has no nodes").Hintf("export the model with its objects")
 	}
 	blank := scene.DefaultObject("") // outside the loop, because it uses reflection
+	shown := model.Shown()
 	for i, rest := range model.RestPose() {
 		n, o := model.Nodes[i], blank
-		o.OID, o.Name, o.Mesh, o.Enabled = n.ID, n.Name, mesh.None, n.InDefaultScene
+		o.OID, o.Name, o.Mesh, o.Enabled = n.ID, n.Name, mesh.None, shown[i]
 		o.Position, o.Rotation, o.Scale = rest.Translation, rest.Rotation, rest.Scale
 		if n.Mesh >= 0 {
-			o.Mesh = source.Name + "#" + n.ID
+			o.Mesh = source.Name + "#" + n.MeshID
 			if c := model.Meshes[n.Mesh].Color; c != nil {
 				o.Color = scene.Color{R: c[0], G: c[1], B: c[2], A: c[3]}
 			}
@@ -86,12 +87,19 @@ func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[para
 		if err != nil {
 			return err
 		}
+		if clip.Err != nil {
+			return clip.Err
+		}
+		switched, err := newSwitches(m, model, clip, l.Bundle().Rate)
+		if err != nil {
+			return err
+		}
 		animated, err := newRig(m, model, clip, l.Bundle().Rate)
 		if err != nil {
 			return err
 		}
 		recordInnerNodes(branches, m, model)
-		players = append(players, &player{clock: newClock(l, m, p, clip.Duration), rig: animated, posedAt: -1})
+		players = append(players, &player{clock: newClock(l, m, p, clip.Duration), rig: animated, switches: switched, posedAt: -1})
 	}
 	if !slices.ContainsFunc(players, func(p *player) bool { return p.clock.driven }) {
 		l.Pure()
@@ -104,6 +112,14 @@ func load(l *runtime.Loader, port scene.PathPort, settings scene.Parameters[para
 
 func fileError(m *scene.Member, format string, args ...any) *fault.Error {
 	return fault.New(fault.Scene, format, args...).At("member " + m.ID + ": animation")
+}
+
+func objectOf(m *scene.Member, n gltf.Node) (scene.Row, error) {
+	object, found := m.Row(n.ID)
+	if !found {
+		return 0, fileError(m, "the node %q has no object", n.ID).Hintf("build the scene again")
+	}
+	return object, nil
 }
 
 // findClip finds a clip by its name, or else by its index. By default it returns the first, or an

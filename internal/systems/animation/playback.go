@@ -10,8 +10,9 @@ import (
 
 // player plays the clip of one member.
 type player struct {
-	clock *clock
-	rig   rig
+	clock    *clock
+	rig      rig
+	switches switches
 
 	// posedAt is the tick of the last pose, or −1 if there has been none since the load or the last restore.
 	// elapsed is the clock's time at that pose.
@@ -25,13 +26,16 @@ type playback struct {
 	position *runtime.Column[geom.Vec3]
 	rotation *runtime.Column[geom.Quat]
 	scale    *runtime.Column[geom.Vec3]
+	enabled  *runtime.Column[bool] // nil unless a clip switches a node
 }
 
 // bindPlayback claims the animated properties, and registers the work of each phase.
 func bindPlayback(l *runtime.Loader, players []*player) {
 	var nodes []animatedNode
+	var switched []switchedNode
 	for _, p := range players {
 		nodes = append(nodes, p.rig...)
+		switched = append(switched, p.switches...)
 	}
 	all := runtime.Select(l, nodes, func(n animatedNode) scene.Row { return n.object })
 	s := &playback{
@@ -39,6 +43,9 @@ func bindPlayback(l *runtime.Loader, players []*player) {
 		position: runtime.Claims(all.Where(func(n animatedNode) bool { return n.position }), runtime.Position()),
 		rotation: runtime.Claims(all.Where(func(n animatedNode) bool { return n.rotation }), runtime.Rotation()),
 		scale:    runtime.Claims(all.Where(func(n animatedNode) bool { return n.scale }), runtime.Scale()),
+	}
+	if switched != nil {
+		s.enabled = runtime.Claims(runtime.Select(l, switched, func(n switchedNode) scene.Row { return n.object }), runtime.Enabled())
 	}
 	// Start also poses the members whose windows open later, so that their objects
 	// appear in the clip's first pose.
@@ -77,7 +84,14 @@ func (s *playback) play(t *runtime.Tick, p *player) error {
 		return err
 	}
 	p.posedAt, p.elapsed = t.Tick, elapsed
-	p.rig.pose(p.clock.clipTime(elapsed))
+	now := p.clock.clipTime(elapsed)
+	p.switches.set(now)
+	for _, n := range p.switches {
+		if s.enabled.Get(n.object) != n.shown {
+			*s.enabled.At(t, n.object) = n.shown
+		}
+	}
+	p.rig.pose(now)
 	for i := range p.rig {
 		n := &p.rig[i]
 		if n.position && s.position.Get(n.object) != n.world.Translation {

@@ -30,6 +30,9 @@ type rig []animatedNode
 func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate) (rig, error) {
 	tracks, own := make([][]*track, len(model.Nodes)), make([]propertySet, len(model.Nodes))
 	for _, c := range clip.Channels {
+		if c.Path == gltf.Visible {
+			continue
+		}
 		tracks[c.Node] = append(tracks[c.Node], newTrack(c, rate))
 		own[c.Node] = own[c.Node].union(propertySet{c.Path == gltf.Translation, c.Path == gltf.Rotation, c.Path == gltf.Scale})
 	}
@@ -53,9 +56,9 @@ func newRig(m *scene.Member, model *gltf.Model, clip gltf.Clip, rate scene.Rate)
 		if moving[i] == (propertySet{}) {
 			continue
 		}
-		object, found := m.Row(n.ID)
-		if !found {
-			return nil, fileError(m, "the node %q has no object", n.ID).Hintf("build the scene again")
+		object, err := objectOf(m, n)
+		if err != nil {
+			return nil, err
 		}
 		indexOf[i] = len(r)
 		r = append(r, animatedNode{moving[i], object, n.Local, tracks[i], parentIndex, parent, &worlds[i]})
