@@ -46,7 +46,7 @@ code, and after a reset. Exit 1 and name the system if one does not.`,
 					if err != nil {
 						return err
 					}
-					plan = replay.PlanOn(reader, today)
+					plan = replay.Plan{Project: today, Trace: reader, Header: plan.Header}
 				}
 			case scenePath != "":
 				return fault.New(fault.Usage, "--scene goes with a trace").Hintf("to test a scene with its own inputs, give it as the argument")

@@ -68,8 +68,8 @@ type Divergence struct {
 	Unmet *state.Failure `json:"unmet_failure,omitempty"`
 	// Closing is set if the state agrees, and a program ends the run at another tick.
 	Closing *Closing `json:"closing,omitempty"`
-	// Also is set if the recorded scene, inputs and versions no longer replay either, from a later tick on.
-	Also *CodeChange `json:"also_behaviour_changed,omitempty"`
+	// CodeChange is set if the recorded scene, inputs and versions no longer replay either, from a later tick on.
+	CodeChange *CodeChange `json:"also_behaviour_changed,omitempty"`
 	// InProgram says that the first of Systems is a program, or a subsystem of one.
 	InProgram bool `json:"-"`
 }

@@ -81,7 +81,7 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, l
 	diag.listUserWriterFirst(writes, found)
 	d.noteProgram(config.bundle)
 	if reproduces && (d.Cause == SceneChanged || d.Cause == InputsChanged || d.Cause == VersionChanged) {
-		d.Also, err = reference.laterDivergence(last)
+		d.CodeChange, err = reference.laterDivergence(last)
 		if err != nil {
 			return err
 		}

@@ -65,8 +65,8 @@ type Verdict struct {
 	FieldsRemoved []string `json:"fields_removed,omitempty"`
 	// Unchanged lists the fields of programs that never changed, as member.field.
 	Unchanged []string `json:"unchanged,omitempty"`
-	// Offers lists the inputs for which a program was offered other values than the recorded ones.
-	Offers []runtime.DifferingOffer `json:"offers_differed,omitempty"`
+	// OffersDiffered lists the inputs for which a program was offered other values than the recorded ones.
+	OffersDiffered []runtime.DifferingOffer `json:"offers_differed,omitempty"`
 
 	Warnings []*fault.Error `json:"-"`
 	Reads    []string       `json:"-"` // the scene's files

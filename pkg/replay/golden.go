@@ -181,7 +181,7 @@ func (g *golden) compare(isGolden bool) error {
 		return g.playToEnd(run)
 	}
 	for _, p := range result.programs {
-		g.Offers = append(g.Offers, p.Offers...)
+		g.OffersDiffered = append(g.OffersDiffered, p.Offers...)
 		for _, name := range p.Unchanged {
 			g.Unchanged = append(g.Unchanged, p.Name+"."+name)
 		}

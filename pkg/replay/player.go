@@ -42,16 +42,17 @@ func NewPlayer(ctx context.Context, r *trace.Reader, opts Options) *Player {
 // can return only the ticks that the trace stores.
 func (p *Player) Lacks() []string { return slices.Clone(p.missingSystems) }
 
-// Lacking says why the player cannot play, as a clause for messages, and what the user can do about
-// it. Both are empty if it can.
-func (p *Player) Lacking() (why, hint string) {
+// CannotPlay says why the player can return only the ticks that the trace stores, with a hint. It
+// returns nil if the player can play the other ticks too.
+func (p *Player) CannotPlay() *fault.Error {
 	switch {
 	case p.missingSystems == nil:
-		return "", ""
+		return nil
 	case isProgram(p.reader.Header().Bundle, p.missingSystems[0]):
-		return "only a manifest on disk starts the program " + p.missingSystems[0], "record with --detail frames"
+		return fault.New(fault.Trace, "only a manifest on disk starts the program %s", p.missingSystems[0]).Hintf("record with --detail frames")
 	}
-	return fmt.Sprintf("this program lacks the system %q", p.missingSystems[0]), "use the program that recorded it, or record with --detail frames"
+	return fault.New(fault.Trace, "this program lacks the system %q", p.missingSystems[0]).
+		Hintf("use the program that recorded it, or record with --detail frames")
 }
 
 // Stores reports whether the trace holds state at a tick.
@@ -112,9 +113,9 @@ func (p *Player) World(tick int64) (*runtime.World, error) {
 	if err := p.checkTick(tick); err != nil {
 		return nil, err
 	}
-	if why, hint := p.Lacking(); why != "" {
-		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and %s to play it", tick, why).
-			Hintf("it stores %s; for other ticks %s", p.StoredTicks(), hint)
+	if why := p.CannotPlay(); why != nil {
+		return nil, fault.New(fault.Trace, "the trace does not store tick %d, and %s to play it", tick, why.Message).
+			Hintf("it stores %s; for other ticks %s", p.StoredTicks(), why.Hint)
 	}
 	if p.checker == nil {
 		config := recordedConfig(p.reader)

@@ -44,14 +44,6 @@ func PlanOf(r *trace.Reader) Plan {
 	return Plan{Project: &scene.Project{Bundle: config.bundle}, Trace: r, Header: h, systems: config.systems}
 }
 
-// PlanOn returns the plan that plays a trace's inputs on today's files of its scene, which is the
-// only way to play a trace with a program. See [BuildOptions].
-func PlanOn(r *trace.Reader, today *scene.Project) Plan {
-	plan := PlanOf(r)
-	plan.Project, plan.systems = today, nil
-	return plan
-}
-
 // Run is a world with its inputs, ready to be played.
 type Run struct {
 	World *runtime.World

@@ -51,9 +51,10 @@ func Shrink(ctx context.Context, r *trace.Reader, opts Options) (*Shrunk, error)
 	return shrink(ctx, PlanOf(r), opts)
 }
 
-// ShrinkOn is like [Shrink], but plays today's files of the trace's scene, as [PlanOn] does.
+// ShrinkOn is like [Shrink], but plays today's files of the trace's scene, which are built with
+// [BuildOptions]. A trace with a program can be shrunk in no other way.
 func ShrinkOn(ctx context.Context, r *trace.Reader, today *scene.Project, opts Options) (*Shrunk, error) {
-	return shrink(ctx, PlanOn(r, today), opts)
+	return shrink(ctx, Plan{Project: today, Trace: r, Header: PlanOf(r).Header}, opts)
 }
 
 func shrink(ctx context.Context, plan Plan, opts Options) (*Shrunk, error) {

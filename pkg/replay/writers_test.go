@@ -137,6 +137,6 @@ func TestAnEditOfTheSceneDoesNotHideAChangeOfCode(t *testing.T) {
 		if d.Tick != 0 || d.Cause != replay.SceneChanged {
 			t.Errorf("got %+v", d)
 		}
-		expectJSON(t, d.Also, want)
+		expectJSON(t, d.CodeChange, want)
 	}
 }

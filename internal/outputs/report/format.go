@@ -56,7 +56,7 @@ func Advice(d *replay.Divergence, accept string) string {
 	case replay.BehaviourChanged:
 		advice = suspects(d) + "; if that is meant, raise its version and " + accept + "; if it has not changed, run `lsd selftest`"
 	}
-	if d.Also != nil {
+	if d.CodeChange != nil {
 		advice = "before you accept this, run `lsd replay` on the trace, which explains the change of code; then, " + advice
 	}
 	if d.InProgram {

@@ -37,7 +37,7 @@ func Explain(d *replay.Divergence, labels RunLabels) []Section {
 	if len(d.Fields) > 0 {
 		facts.Rows = append(facts.Rows, []string{"fields", strings.Join(d.Fields, ", ")})
 	}
-	if also := d.Also; also != nil {
+	if also := d.CodeChange; also != nil {
 		text := fmt.Sprintf("the code has changed too: the recorded scene and inputs now diverge at tick %d", also.Tick)
 		facts.Rows = append(facts.Rows, []string{"also", strings.TrimSuffix(text+" in "+strings.Join(also.Systems, ", "), " in ")})
 	}

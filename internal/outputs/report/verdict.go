@@ -142,10 +142,10 @@ func Details(v *replay.Verdict, accept string) []Section {
 	if v.OK {
 		addRow("never changed", strings.Join(v.Unchanged, ", "))
 	}
-	for _, offer := range v.Offers {
+	for _, offer := range v.OffersDiffered {
 		addRow("offered", fmt.Sprintf("seat %d %s was offered other values than the recorded ones, from tick %d on", offer.Seat, offer.Name, offer.Tick))
 	}
-	if len(v.Offers) > 0 {
+	if len(v.OffersDiffered) > 0 {
 		addRow("hint", "the recorded values were played; if the program computes these itself, make them fields, or nothing checks them")
 	}
 	for _, w := range v.Warnings {

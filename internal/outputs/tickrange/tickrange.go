@@ -71,15 +71,15 @@ func (t Ticks) Each(ctx context.Context, player *replay.Player, fn func(tick int
 		}
 		seen = true
 	}
-	why, hint := player.Lacking()
+	why := player.CannotPlay()
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case !seen:
-		return nil, fault.New(fault.Trace, "the trace stores none of the ticks asked for, and %s to play them", why).
-			Hintf("it stores %s; for other ticks %s", player.StoredTicks(), hint)
+	case !seen && missed:
+		return nil, fault.New(fault.Trace, "the trace stores none of the ticks asked for, and %s to play them", why.Message).
+			Hintf("it stores %s; for other ticks %s", player.StoredTicks(), why.Hint)
 	case missed:
-		return fault.New(fault.Trace, "%s, so only what the trace stores is used: %s", why, player.StoredTicks()).Hintf("for every tick, %s", hint), nil
+		return fault.New(fault.Trace, "%s, so only what the trace stores is used: %s", why.Message, player.StoredTicks()).Hintf("for every tick, %s", why.Hint), nil
 	}
 	return nil, nil
 }

@@ -79,11 +79,11 @@ func (r *recording) frame(record *trace.Record, wanted bool) (*state.Frame, erro
 func (r *recording) failedToPlay() bool { return r.stopped != nil }
 
 func (r *recording) gaps() *fault.Error {
-	switch why, hint := r.player.Lacking(); {
+	switch why := r.player.CannotPlay(); {
 	case !r.missed:
 		return nil
-	case why != "":
-		return fault.New(fault.Trace, "%s, so only what the trace stores is shown: %s", why, r.player.StoredTicks()).Hintf("for every tick, %s", hint)
+	case why != nil:
+		return fault.New(fault.Trace, "%s, so only what the trace stores is shown: %s", why.Message, r.player.StoredTicks()).Hintf("for every tick, %s", why.Hint)
 	}
 	return fault.New(fault.Trace, "%s; from there on the recording is shown only where the trace stores it: %s", r.stopped.Error(), r.player.StoredTicks()).
 		Hintf("for every tick, record with --detail frames")
