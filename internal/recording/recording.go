@@ -1,9 +1,9 @@
-// Package recording holds what the recorders of pkg/replay and pkg/rollback share, so that the same
-// run gives the same trace through either.
+// Package recording writes the trace of a world as it is stepped. It holds the recorder behind those
+// of pkg/replay, and what that shares with pkg/rollback, so that the same run gives the same trace
+// through either.
 package recording
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/lsd/lsd/pkg/runtime"
@@ -14,19 +14,6 @@ import (
 // maxParityBytes is the widest row that has parity. A field's parity is as large
 // as one row, so for a wider one a trace would be much like one of frames.
 const maxParityBytes = 4096
-
-// Header completes a header with a world's schema and bundle, and with the defaults of its scene.
-func Header(w *runtime.World, h trace.Header) trace.Header {
-	h.Schema, h.Bundle, h.FirstTick = w.Schema(), w.Bundle(), 0
-	if h.Bundle.HasProgram() { // nobody else could play the trace to see its state
-		h.Detail = cmp.Or(h.Detail, trace.Frames)
-	}
-	if compare := h.Bundle.Compare; compare.IsSet() {
-		h.Detail = cmp.Or(h.Detail, trace.Frames)
-		h.CheckpointEvery = cmp.Or(h.CheckpointEvery, compare.Resync)
-	}
-	return h
-}
 
 // KeepParity makes a world keep the parity that a trace stores, which is nil at the detail hashes.
 // There is none for what the trace stores at every tick anyway, nor for a solver's own tables, whose

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -93,7 +94,7 @@ func (a *app) record(cmd *cobra.Command, f liveFlags) error {
 		return err
 	}
 	header.Settings.Live, header.Settings.OwnInputs = true, true
-	recorder, err := replay.Create(w, f.output, header)
+	recorder, err := recording.Create(w, f.output, header)
 	if err != nil {
 		return err
 	}
@@ -125,7 +126,7 @@ func outlastInterrupt(interrupt context.Context) (context.Context, context.Cance
 }
 
 // recordLive records until the run is complete or has failed. An error means that it was cut short.
-func recordLive(ctx context.Context, live *program.Live, w *runtime.World, recorder *replay.Recorder) error {
+func recordLive(ctx context.Context, live *program.Live, w *runtime.World, recorder *recording.Recorder) error {
 	for w.Tick() < live.Ticks && w.Failure() == nil {
 		in, err := live.Next(ctx, w)
 		if err == nil {

@@ -342,7 +342,7 @@ func distance(a, b state.Value) (delta float64, ulps uint64) {
 		if d := math.Abs(a.Float(0) - b.Float(0)); d > delta {
 			delta = min(d, math.MaxFloat64)
 		}
-		if p := a.Layout[0]; isFloat(p) {
+		if p := a.Layout[0]; fieldview.IsFloat(p) {
 			x, y := ordinal(a.Uint(0), p.Kind), ordinal(b.Uint(0), p.Kind)
 			ulps = max(ulps, max(x, y)-min(x, y))
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/lsd/lsd/internal/base/filename"
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -197,7 +198,7 @@ func (g *golden) compare(isGolden bool) error {
 // values that they need.
 func storesTooLittle(h trace.Header, today runConfig) bool {
 	if h.Detail == trace.Frames {
-		return unframedTolerantTables(h.Schema, today.bundle.Compare) != nil
+		return recording.UnframedTolerantTables(h.Schema, today.bundle.Compare) != nil
 	}
 	return today.compare.IsSet() && !h.Bundle.Compare.IsSet()
 }

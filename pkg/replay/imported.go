@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
@@ -55,7 +56,7 @@ func without(names []string, name string) (others []string) {
 // isLogColumn reports whether a field is a column of an imported log: an integer, a float, or their sum.
 func (match *schemaMatch) isLogColumn(f *state.Field) bool {
 	return match.logs && f.Extent == state.PerObject && f.Owner != state.OwnerScene && f.Info.Step == 0 && f.Layout[0].Kind.Size() == 8 &&
-		(len(f.Layout) == 1 || len(f.Layout) == 2 && !isFloat(f.Layout[0]) && f.Layout[1].Kind == ecs.Float64)
+		(len(f.Layout) == 1 || len(f.Layout) == 2 && !fieldview.IsFloat(f.Layout[0]) && f.Layout[1].Kind == ecs.Float64)
 }
 
 // retyped reports whether a pair of fields has two types, so that their bytes and marks say nothing.
@@ -68,7 +69,7 @@ type logNumber struct{ near, rest float64 }
 
 func logNumberOf(v state.Value) logNumber {
 	last := v.Float(len(v.Layout) - 1)
-	if isFloat(v.Layout[0]) || len(v.Layout) == 2 && v.Uint(0) == 0 {
+	if fieldview.IsFloat(v.Layout[0]) || len(v.Layout) == 2 && v.Uint(0) == 0 {
 		return logNumber{near: last}
 	}
 	const lowBits = 1<<32 - 1 // each half of an integer is exact as a float
@@ -106,7 +107,7 @@ func logDistance(a, b state.Value) (delta float64, same bool) {
 
 // describeLogCells says how far apart two cells of logs are. An empty cell is shown as no value.
 func (d *Difference) describeLogCells() {
-	if isFloat(d.Expected.Layout[0]) && isFloat(d.Actual.Layout[0]) {
+	if fieldview.IsFloat(d.Expected.Layout[0]) && fieldview.IsFloat(d.Actual.Layout[0]) {
 		_, d.ULPs = distance(*d.Expected, *d.Actual)
 	}
 	d.Delta, _ = logDistance(*d.Expected, *d.Actual)
@@ -136,8 +137,8 @@ func sameLogColumn(expected, actual *state.Frame, f [2]int) bool {
 func (match *schemaMatch) logTolerance(pair [2]int, tolerances map[string]float64) []*Worst {
 	was, now := &match.expected.Fields[pair[0]], &match.actual.Fields[pair[1]]
 	names := []string{now.FullName(), now.Name}
-	if slices.ContainsFunc(slices.Concat(was.Layout, now.Layout), isFloat) {
-		names = append(names, everyField)
+	if slices.ContainsFunc(slices.Concat(was.Layout, now.Layout), fieldview.IsFloat) {
+		names = append(names, fieldview.EveryField)
 	}
 	for _, name := range names {
 		if tolerance, given := tolerances[name]; given {

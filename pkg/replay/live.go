@@ -21,9 +21,9 @@ const MaxWaitingCommands = 4096
 // next step, and written to the file before the step is taken. Only one goroutine may call Step,
 // Save and Close.
 type Live struct {
-	recorder *Recorder
+	recorder *recording.Recorder
 	world    *runtime.World
-	tail     *tail // nil if the whole run is recorded
+	tail     *recording.Tail // nil if the whole run is recorded
 
 	mu       sync.Mutex
 	latches  *recording.Latches
@@ -40,14 +40,14 @@ type Live struct {
 // closed. If the process is killed, [trace.Salvage] can open the partial file.
 func NewLive(w *runtime.World, path string, h trace.Header) (*Live, error) {
 	h.Settings.Live, h.Settings.OwnInputs = true, true
-	recorder, err := Create(w, path, h)
+	recorder, err := recording.Create(w, path, h)
 	if err != nil {
 		return nil, err
 	}
 	return newLive(w, recorder), nil
 }
 
-func newLive(w *runtime.World, recorder *Recorder) *Live {
+func newLive(w *runtime.World, recorder *recording.Recorder) *Live {
 	return &Live{recorder: recorder, world: w, latches: recording.NewLatches(w.Schema().Actions), seats: map[int]*Seat{}}
 }
 
@@ -203,7 +203,7 @@ func (l *Live) Close() error {
 // Path returns where the file is now. For [NewLiveTail] it is empty until a failure has been written.
 func (l *Live) Path() string {
 	if l.tail != nil {
-		return l.tail.written
+		return l.tail.Written
 	}
 	return l.recorder.Path()
 }

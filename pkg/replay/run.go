@@ -10,6 +10,7 @@ import (
 
 	"github.com/lsd/lsd/internal/base/filename"
 	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/internal/systems/calibration"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -139,7 +140,7 @@ func (r *Run) PlayTo(tick int64) error {
 
 // Record is like [Run.Play], but also writes the trace. The trace is valid however the run ends.
 func (r *Run) Record(out io.Writer) error {
-	recorder, err := NewRecorder(r.World, out, r.header)
+	recorder, err := recording.NewRecorder(r.World, out, r.header)
 	if err != nil {
 		return err
 	}
@@ -149,7 +150,7 @@ func (r *Run) Record(out io.Writer) error {
 // RecordFile is like [Run.Record], but writes a file and returns its name. That is path if the run
 // ended or failed, and a partial name if it was cancelled or the disk filled up.
 func (r *Run) RecordFile(path string) (written string, err error) {
-	recorder, err := Create(r.World, path, r.header)
+	recorder, err := recording.Create(r.World, path, r.header)
 	if err != nil {
 		return "", err
 	}
@@ -157,9 +158,9 @@ func (r *Run) RecordFile(path string) (written string, err error) {
 	return recorder.Path(), err
 }
 
-func (r *Run) record(recorder *Recorder) error {
+func (r *Run) record(recorder *recording.Recorder) error {
 	if s, ok := r.inputs.(script); ok {
-		recorder.idleSteps = new(func(tick int64) int64 { return min(s.nextFrom(tick), r.Ticks) - tick })
+		recorder.IdleSteps = func(tick int64) int64 { return min(s.nextFrom(tick), r.Ticks) - tick }
 	}
 	err := ignoreClosing(r.play(r.Ticks, recorder.Step))
 	if err == nil || r.World.Failure() != nil {

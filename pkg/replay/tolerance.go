@@ -39,9 +39,6 @@ type Worst struct {
 	OID       string  `json:"oid"`
 }
 
-// everyField is the name under which a tolerance holds for all other float fields.
-const everyField = "*"
-
 // overlay returns a scene's settings with those of the options laid over them.
 func overlay(base, over scene.Compare) scene.Compare {
 	merged := scene.Compare{Tolerance: map[string]float64{}, Resync: cmp.Or(over.Resync, base.Resync)}
@@ -79,66 +76,20 @@ func (match *schemaMatch) allow(compare scene.Compare) {
 func tolerancesOf(f *state.Field, compare scene.Compare) (tolerances []*Worst) {
 	columns := fieldview.Columns(f)
 	for i, c := range columns {
-		names := toleranceNames(f, c)
-		if names != nil && c.Step == 0 { // a fixed-point number is an integer, so it takes a tolerance only by name
-			names = append(names, everyField)
-		}
-		first := slices.IndexFunc(names, func(name string) bool {
-			_, given := compare.Tolerance[name]
-			return given
-		})
-		if first < 0 {
+		allowed, given := fieldview.Tolerance(f, c, compare)
+		if !given {
 			continue
 		}
 		if tolerances == nil {
 			tolerances = make([]*Worst, len(columns))
 		}
-		tolerances[i] = &Worst{Field: c.Name, Tolerance: compare.Tolerance[names[first]], Unit: c.Unit}
+		tolerances[i] = &Worst{Field: c.Name, Tolerance: allowed, Unit: c.Unit}
 		if len(c.Layout) == 4 && isQuaternion(c.Layout) {
 			tolerances[i].Unit = cmp.Or(c.Unit, "rad")
 		}
 	}
 	return tolerances
 }
-
-// unframedTolerantTables returns the tables that have a tolerance and are not in every frame. Their
-// marks say nothing about a tolerance, so they could be compared only at checkpoints.
-func unframedTolerantTables(s *state.Schema, compare scene.Compare) (tables []int) {
-	for i := range s.Fields {
-		if f := &s.Fields[i]; !f.Framed() && tolerancesOf(f, compare) != nil {
-			tables = append(tables, i)
-		}
-	}
-	return tables
-}
-
-// withTolerantTablesFramed returns a schema in which every frame holds those tables too.
-func withTolerantTablesFramed(s *state.Schema, compare scene.Compare) *state.Schema {
-	tables := unframedTolerantTables(s, compare)
-	if tables == nil {
-		return s
-	}
-	framed := *s
-	framed.Fields = slices.Clone(s.Fields)
-	for _, i := range tables {
-		framed.Fields[i].EveryFrame = true
-	}
-	return &framed
-}
-
-// toleranceNames returns the names under which a column takes a tolerance, from the narrowest to the
-// widest. There are none for integers, nor for the runtime's own fields, which hold the inputs.
-func toleranceNames(f *state.Field, c fieldview.Column) []string {
-	switch {
-	case f.Class != state.Hashed || f.SolverMemory || f.Owner == state.OwnerRuntime || !slices.ContainsFunc(c.Layout, isFloat):
-		return nil
-	case f.Key != "":
-		return []string{f.FullName() + "." + c.Name, f.Name + "." + c.Name, c.Name, f.FullName(), f.Name}
-	}
-	return []string{f.FullName(), f.ShortName()}
-}
-
-func isFloat(p ecs.Part) bool { return p.Kind == ecs.Float64 || p.Kind == ecs.Float32 }
 
 // checkCompare refuses settings that are out of range, and a tolerance for a name
 // that no float field of the schemas has.
@@ -150,7 +101,7 @@ func checkCompare(compare scene.Compare, schemas ...*state.Schema) error {
 	for _, s := range schemas {
 		for i := range s.Fields {
 			for _, c := range fieldview.Columns(&s.Fields[i]) {
-				known = append(known, toleranceNames(&s.Fields[i], c)...)
+				known = append(known, fieldview.ToleranceNames(&s.Fields[i], c)...)
 			}
 		}
 	}
@@ -158,7 +109,7 @@ func checkCompare(compare scene.Compare, schemas ...*state.Schema) error {
 	known = slices.Compact(known)
 	short := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return strings.Contains(name, ".") })
 	for _, name := range slices.Sorted(maps.Keys(compare.Tolerance)) {
-		if name != everyField && !slices.Contains(known, name) {
+		if name != fieldview.EveryField && !slices.Contains(known, name) {
 			return fault.New(fault.Usage, "there is a tolerance for %q, and no field of floats has that name", name).Suggest(name, short)
 		}
 	}
@@ -246,7 +197,7 @@ func deviation(a, b state.Value) (delta float64, restEqual bool) {
 		parts, apart := 1, 0.0
 		if p, q, ok := unitQuaternions(a, b); ok {
 			parts, apart = 4, p.Angle(q)
-		} else if isFloat(a.Layout[0]) && a.Uint(0) != b.Uint(0) {
+		} else if fieldview.IsFloat(a.Layout[0]) && a.Uint(0) != b.Uint(0) {
 			apart = math.Abs(a.Float(0) - b.Float(0))
 		} else {
 			restEqual = restEqual && bytes.Equal(a.Slice(0, 1).Bytes, b.Slice(0, 1).Bytes)
@@ -282,7 +233,7 @@ func isQuaternion(layout ecs.Layout) bool {
 	}
 	prefix, isX := strings.CutSuffix(layout[0].Name, "x")
 	for i, letter := range []string{"x", "y", "z", "w"} {
-		if rest, ok := strings.CutPrefix(layout[i].Name, prefix); !isX || !ok || rest != letter || !isFloat(layout[i]) {
+		if rest, ok := strings.CutPrefix(layout[i].Name, prefix); !isX || !ok || rest != letter || !fieldview.IsFloat(layout[i]) {
 			return false
 		}
 	}
