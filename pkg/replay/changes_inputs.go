@@ -4,24 +4,29 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// compareInputs fills in c.Input with the first MaxListed differences between the inputs of ticks
-// [first, end). atFirst has the values that the actions hold by then, and may be nil.
-func (c *Changes) compareInputs(expected, actual inputSource, atFirst map[state.Action]float64, first, end int64) error {
+// compareInputs fills in c.Input with the first MaxListed differences between two sources of inputs,
+// from the first tick of the trace start up to the tick end.
+func (c *Changes) compareInputs(expected, actual inputSource, start *trace.Reader, end int64) error {
+	atStart, err := recording.HeldAtStart(start)
+	if err != nil {
+		return err
+	}
 	held := [2]map[state.Action]float64{{}, {}}
-	maps.Copy(held[0], atFirst)
-	maps.Copy(held[1], atFirst)
-	for tick := first; tick < end && len(c.Input) < MaxListed; tick++ {
+	for _, s := range atStart {
+		action := state.Action{Seat: s.Seat, Name: s.Action}
+		held[0][action], held[1][action] = s.Value, s.Value
+	}
+	for tick := firstTick(start); tick < end && len(c.Input) < MaxListed; tick++ {
 		var inputs [2]state.Input
 		var byAction [2][]actionValues
 		for i, f := range [2]inputSource{expected, actual} {
-			var err error
 			inputs[i], err = f.at(tick)
 			if err != nil {
 				return err

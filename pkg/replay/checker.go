@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -158,9 +159,9 @@ func (c *checker) jumpTo(tick int64, checkpoint bool) (err error) {
 	c.jumped = tick > firstTick(c.reader)
 	if checkpoint {
 		var frame *state.Frame
-		frame, err = c.cursor.Frame()
+		frame, err = recording.CheckpointAt(c.cursor)
 		if err == nil {
-			err = c.restore(frame)
+			err = c.world.Restore(frame)
 		}
 	} else if tick > 0 || c.checked > 0 {
 		err = c.world.SeekTo(tick)
@@ -169,13 +170,6 @@ func (c *checker) jumpTo(tick int64, checkpoint bool) (err error) {
 		return err
 	}
 	return c.compare()
-}
-
-func (c *checker) restore(frame *state.Frame) error {
-	if frame == nil || frame.Rehash() != c.cursor.Record().Hashes {
-		return errStoredState(c.cursor.Record().Tick)
-	}
-	return c.world.Restore(frame)
 }
 
 func cursorAt(r *trace.Reader, tick int64) (*trace.Cursor, error) {
@@ -270,7 +264,7 @@ func (c *checker) compare() error {
 		match.countCompared(stored.Tick)
 		return nil
 	case match.sameFields:
-		return errStoredState(c.world.Tick())
+		return recording.ErrStoredState(c.world.Tick())
 	}
 	return c.compareInexact()
 }
@@ -312,11 +306,4 @@ func (c *checker) compareInexact() error {
 func (c *checker) atCheckpoint() bool {
 	at, stored := c.reader.Checkpoint(c.world.Tick())
 	return stored && at == c.world.Tick()
-}
-
-// errStoredState returns the error for stored state that is missing or does not match its tick's
-// hashes.
-func errStoredState(tick int64) error {
-	return fault.New(fault.Trace, "the stored state of tick %d is missing or does not have that tick's hashes", tick).
-		Hintf("a system wrote through a slice that it had kept, which `lsd selftest` would name, or the trace was changed")
 }

@@ -77,11 +77,11 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 	c.compareVersions(x.Schema, y.Schema)
 	c.compareScenes(x.Bundle, y.Bundle, nil)
 	first, second := &traceInputs{reader: a}, &traceInputs{reader: b}
-	held, err := heldAtFirstTick(a, b)
-	if err != nil {
-		return nil, err
+	startsLater := a
+	if firstTick(b) > firstTick(a) {
+		startsLater = b
 	}
-	if err := c.compareInputs(first, second, held, c.FirstTick, min(first.end(), second.end())); err != nil {
+	if err := c.compareInputs(first, second, startsLater, min(first.end(), second.end())); err != nil {
 		return nil, err
 	}
 	opts.Progress, opts.Profile = nil, false

@@ -40,7 +40,7 @@ func explain(ctx context.Context, d *Divergence, c *checker, config runConfig, l
 	diag := diagnosis{ctx: ctx, reader: c.reader, options: opts, config: config, divergence: d}
 	d.compareVersions(c.schemas.expected, c.schemas.actual)
 	if c.inputs != nil {
-		if err := d.compareInputs(&traceInputs{reader: c.reader}, c.inputs, nil, 0, d.Tick); err != nil {
+		if err := d.compareInputs(&traceInputs{reader: c.reader}, c.inputs, c.reader, d.Tick); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,7 @@ package replay
 import (
 	"errors"
 
-	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
@@ -40,7 +40,7 @@ func (c *checker) restoreFirstTick() error {
 	if first == 0 {
 		return nil
 	}
-	frame, err := checkpointAt(c.reader, first)
+	frame, err := recording.Checkpoint(c.reader, first)
 	if err == nil {
 		err = c.world.Restore(frame)
 	}
@@ -49,40 +49,6 @@ func (c *checker) restoreFirstTick() error {
 		return errors.Join(e.Hintf("play it with the objects and the systems that it was recorded with"), c.world.Close())
 	}
 	return nil
-}
-
-// checkpointAt returns the state that a trace stores at a checkpoint, once it is checked against its hashes.
-func checkpointAt(r *trace.Reader, tick int64) (*state.Frame, error) {
-	cursor, err := cursorAt(r, tick)
-	if err != nil {
-		return nil, err
-	}
-	frame, err := cursor.Frame()
-	if err == nil && (frame == nil || frame.Rehash() != cursor.Record().Hashes) {
-		return nil, errStoredState(tick)
-	}
-	return frame, err
-}
-
-// heldAtFirstTick returns the values of the actions at the first tick that two traces share, by seat and
-// name. It is empty at tick 0.
-func heldAtFirstTick(a, b *trace.Reader) (map[state.Action]float64, error) {
-	held, first := map[state.Action]float64{}, firstTick(a, b)
-	if first == 0 {
-		return held, nil
-	}
-	if firstTick(a) < first {
-		a = b
-	}
-	frame, err := checkpointAt(a, first)
-	if err != nil {
-		return nil, err
-	}
-	samples, err := fieldview.HeldActions(frame)
-	for _, s := range samples {
-		held[state.Action{Seat: s.Seat, Name: s.Action}] = s.Value
-	}
-	return held, err
 }
 
 // splicedInputs are one trace's inputs, and before its first tick those of another.

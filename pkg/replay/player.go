@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -184,7 +185,7 @@ func (p *Player) storedFrame(tick int64) (_ *state.Frame, err error) {
 		frame, err = p.cursor.Frame()
 	}
 	if err == nil && (frame == nil || !hashesMatch(frame.Rehash(), p.cursor.Record().Hashes)) {
-		frame, err = nil, errStoredState(tick)
+		frame, err = nil, recording.ErrStoredState(tick)
 	}
 	if err != nil {
 		p.cursor = nil

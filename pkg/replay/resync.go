@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -66,7 +67,7 @@ func (c *checker) resync() error {
 func (c *checker) verifiedFrame() (*state.Frame, error) {
 	stored, err := c.cursor.Frame()
 	if stored != nil && !hashesMatch(stored.Rehash(), c.cursor.Record().Hashes) {
-		return nil, errStoredState(stored.Tick)
+		return nil, recording.ErrStoredState(stored.Tick)
 	}
 	return stored, err
 }

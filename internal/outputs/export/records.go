@@ -3,7 +3,7 @@ package export
 import (
 	"slices"
 
-	"github.com/lsd/lsd/internal/base/fieldview"
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
@@ -100,16 +100,5 @@ func (j *job) heldAtStart() ([]state.Sample, error) {
 	if first == 0 || j.ticks.First != first {
 		return nil, nil
 	}
-	cursor, err := j.reader.From(first)
-	if err != nil {
-		return nil, err
-	}
-	if !cursor.Next() {
-		return nil, cursor.Err()
-	}
-	frame, err := cursor.Frame()
-	if err != nil || frame == nil {
-		return nil, err
-	}
-	return fieldview.HeldActions(frame)
+	return recording.HeldAtStart(j.reader)
 }
