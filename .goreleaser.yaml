@@ -5,6 +5,8 @@ project_name: lsd
 before:
   hooks:
     - bash .ci/extras .cache/extras
+    - rm -rf .cache/wheel sdk/python/build
+    - python3 -m build --wheel --no-isolation --outdir .cache/wheel sdk/python
 
 builds:
   - main: ./cmd/lsd
@@ -47,6 +49,7 @@ nfpms:
       the tick, system, object and field at which a later run differs.
     contents:
       - {src: LICENSE, dst: /usr/share/doc/lsd-sim/copyright}
+      - {src: sdk/c/lsd.h, dst: /usr/include/lsd.h}
       - {src: docs, dst: /usr/share/doc/lsd-sim/docs, type: tree}
       - {src: .cache/extras/NOTICES, dst: /usr/share/doc/lsd-sim/NOTICES}
       - {src: .cache/extras/man/*, dst: /usr/share/man/man1/}
@@ -57,6 +60,7 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+  extra_files: [{glob: .cache/wheel/*.whl}]
 
 changelog:
   disable: true
@@ -64,3 +68,4 @@ changelog:
 release:
   github: {owner: lsd, name: lsd}
   draft: true
+  extra_files: [{glob: .cache/wheel/*.whl}]

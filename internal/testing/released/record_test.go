@@ -5,14 +5,17 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/internal/testing/cprogram"
+	"github.com/lsd/lsd/pkg/cli"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -31,8 +34,10 @@ func TestRecordARelease(t *testing.T) {
 	folder := filepath.Join(releases, *releaseNumber)
 	check(t, os.Mkdir(folder, 0o755)) // fails if the release has been recorded already
 	t.Chdir(folder)
-	commandLines := recordScenes(t)
+	commandLines := slices.Concat(recordScenes(t), recordComparisons(t))
+	recordPrograms(t)
 	recordEndings(t)
+	recordLastMinute(t)
 	traces, err := filepath.Glob("*.lsdt")
 	check(t, err)
 	for _, name := range traces {
@@ -54,24 +59,86 @@ func expectStatus(t *testing.T, status int, args ...string) {
 	}
 }
 
-// recordScenes records and builds each scene, cycling through the levels of detail. It returns the
-// command lines whose hashes later releases must reproduce.
+// recordScenes records the scenes of every release in this release's edition, cycling through the levels of
+// detail, and builds those that are new. It returns the command lines whose results later releases must reproduce.
 func recordScenes(t *testing.T) (commandLines [][]string) {
-	scenes, err := filepath.Glob("../scenes/*/scene.yaml")
+	scenes, err := filepath.Glob("../scenes*/*/scene.yaml")
 	check(t, err)
 	details := []string{"checkpoints", "hashes", "checkpoints", "frames"}
 	for i, path := range scenes {
 		name := filepath.Base(filepath.Dir(path))
-		expectStatus(t, 0, "run", path, "-o", name+".lsdt", "--detail", details[i%len(details)], "--checkpoint-every", "100")
-		expectStatus(t, 0, "build", path, "-o", "built/"+name)
-		commandLines = append(commandLines, []string{"run", path}, []string{"run", "built/" + name})
+		switch {
+		case strings.HasPrefix(name, "program-") || name == "swing":
+		case !strings.HasPrefix(filepath.ToSlash(path), "../scenes-"+*releaseNumber+"/"):
+			runCLI(t, "run", path, "-o", "earlier-"+name+".lsdt", "--set", "edition="+*releaseNumber, "--detail", "hashes", "--ticks", "90")
+		default:
+			expectStatus(t, 0, "run", path, "-o", name+".lsdt", "--detail", details[i%len(details)], "--checkpoint-every", "50")
+			expectStatus(t, 0, "build", path, "-o", "built/"+name)
+			commandLines = append(commandLines, []string{"run", path}, []string{"run", "built/" + name}, exportLine(name, "events"))
+		}
 	}
-	for _, e := range examples.List() {
-		runCLI(t, "run", "--example", e.Name, "-o", "example-"+e.Name+".lsdt", "--ticks", "240", "--label", "release="+*releaseNumber) // some fail a check when cut short, so any status will do
-	}
-	expectStatus(t, 0, "run", "../../../examples/flock", "-o", "attached.lsdt", "--ticks", "120", "--detail", "frames")
+	expectStatus(t, 0, "run", "../../../examples/flock", "-o", "attached.lsdt", "--ticks", "30", "--detail", "frames")
 	expectStatus(t, 0, "run", fuseScene, "-o", "random.lsdt", "--random-inputs", "7", "--rate", "50", "--set", "player/ball.speed=3")
-	return append(commandLines, []string{"run", fuseScene, "--random-inputs", "7"}, []string{"gate", "random.lsdt"})
+	return append(commandLines, []string{"gate", "random.lsdt"}, exportLine("mechanisms", "joints"), exportLine("sounds", "sounds"),
+		exportLine("program-c", "units"), exportLine("program-c", "world"), exportLine("program-c", "events"),
+		[]string{"render", "sounds.lsdt", "-o", scratch + "/sounds.wav"})
+}
+
+func exportLine(name, table string) []string {
+	return []string{"export", name + ".lsdt", "--table", table, "-o", scratch + "/table.csv"}
+}
+
+// recordComparisons records a trace with a tolerance, a log, and a trace by other code than a replay has,
+// whose recorded value only its parity can give.
+func recordComparisons(t *testing.T) [][]string {
+	const swing = "../scenes-2/swing/"
+	expectStatus(t, 0, "run", swing+"scene.yaml", "-o", "swing.lsdt")
+	expectStatus(t, 0, "import", "../scenes-2/log/log.csv", "-o", "imported.lsdt")
+	if cli.Run(t.Context(), registry().With(fuseSystem(0.5)), []string{"run", fuseScene, "-o", "parity.lsdt"}, io.Discard, os.Stderr) != 0 {
+		t.Fatal("the run with a flare has failed")
+	}
+	return [][]string{
+		{"replay", "swing.lsdt", "--scene", swing + "nudged.yaml"},
+		{"replay", "swing.lsdt", "--scene", swing + "changed.yaml"},
+		{"replay", "swing.lsdt", "--scene", swing + "changed.yaml", "--tolerance", "1", "--resync", "20"},
+		{"diff", "program-c.lsdt", "program-c.lsdt"},
+	}
+}
+
+// recordPrograms needs a C compiler, and a python3 with NumPy. Only .ci/compatible plays these programs again.
+func recordPrograms(t *testing.T) {
+	program := cprogram.Compile(t, cprogram.Compiler(), "released-sim", "../scenes-2/program-c/sim.c")
+	t.Setenv("PATH", filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Setenv("PYTHONPATH", filepath.Join(cprogram.Checkout(), "sdk", "python", "src"))
+	for _, name := range []string{"program-c", "program-python"} {
+		expectStatus(t, 0, "run", "../scenes-2/"+name, "-o", name+".lsdt", "--checkpoint-every", "10")
+	}
+}
+
+// recordLastMinute saves the end of a live run, as a server does after a failure.
+func recordLastMinute(t *testing.T) {
+	w := loadFuse(t)
+	live, err := replay.NewLiveTail(w, "unused.lsdt", time.Second/2, trace.Header{CheckpointEvery: 16})
+	check(t, err)
+	seat, err := live.Connect(0)
+	check(t, err)
+	for tick := range 100 {
+		if tick%40 == 0 {
+			check(t, seat.Set("move_x", float64(tick+10)/100))
+		}
+		check(t, live.Step())
+	}
+	check(t, live.Save("last-minute.lsdt"))
+	check(t, live.Close())
+}
+
+func loadFuse(t *testing.T) *runtime.World {
+	project, err := scene.Build(fuseScene, scene.Options{Roles: registry().Roles()})
+	check(t, err)
+	w, err := runtime.Load(t.Context(), project.Bundle, registry(), runtime.Options{})
+	check(t, err)
+	t.Cleanup(func() { check(t, w.Close()) })
+	return w
 }
 
 // recordEndings records a trace for each way in which a run can end.
@@ -87,11 +154,7 @@ func recordEndings(t *testing.T) {
 
 // recordLive records through the Go API, as a game server would, with samples, commands, a reset and a restore.
 func recordLive(t *testing.T, end func(*replay.Recorder) error) []byte {
-	project, err := scene.Build(fuseScene, scene.Options{Roles: registry().Roles()})
-	check(t, err)
-	w, err := runtime.Load(t.Context(), project.Bundle, registry(), runtime.Options{})
-	check(t, err)
-	defer w.Close()
+	w := loadFuse(t)
 	var file bytes.Buffer
 	r, err := replay.NewRecorder(w, &file, trace.Header{CheckpointEvery: 16, Settings: trace.Settings{Live: true, OwnInputs: true}})
 	check(t, err)
@@ -120,6 +183,9 @@ func commandsForTrace(t *testing.T, name string) [][]string {
 	r, err := trace.OpenFile(name)
 	check(t, err)
 	defer r.Close()
+	if strings.HasPrefix(name, "earlier-") || name == "parity.lsdt" {
+		return [][]string{{"replay", name}}
+	}
 	late, bundle := fmt.Sprint(r.Ending().Tick*3/4), r.Header().Bundle
 	commandLines := [][]string{
 		{"replay", name},

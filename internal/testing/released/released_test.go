@@ -2,6 +2,7 @@ package released
 
 import (
 	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/lsd/lsd/pkg/cli"
 	"github.com/lsd/lsd/pkg/state"
@@ -28,6 +31,8 @@ type answer struct {
 	Args   []string `json:"args"`
 	Status int      `json:"status"`
 	JSON   any      `json:"json"`
+	// Output has a hash of the WAV file that it wrote, or of each column of the CSV file.
+	Output any `json:"output,omitempty"`
 }
 
 func check(t *testing.T, err error) {
@@ -39,17 +44,44 @@ func check(t *testing.T, err error) {
 
 func runCLI(t *testing.T, args ...string) answer {
 	t.Helper()
-	line := []string{"--json"}
+	line, output := []string{"--json"}, ""
 	for _, arg := range args {
 		if rest, ok := strings.CutPrefix(arg, scratch); ok {
 			arg = t.TempDir() + rest
+			output = arg
 		}
 		line = append(line, arg)
 	}
 	var out bytes.Buffer
 	a := answer{Args: args, Status: cli.Run(t.Context(), registry(), line, &out, io.Discard)}
 	check(t, json.Unmarshal(out.Bytes(), &a.JSON))
+	if a.Status == 0 {
+		a.Output = hashOutput(t, output)
+	}
 	return a
+}
+
+// hashOutput hashes a table by column, since a later release may add columns.
+func hashOutput(t *testing.T, path string) map[string]any {
+	if filepath.Ext(path) != ".csv" && filepath.Ext(path) != ".wav" {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	check(t, err)
+	if filepath.Ext(path) == ".wav" {
+		return map[string]any{"file": fmt.Sprintf("%016x", xxh3.Hash(data))}
+	}
+	rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
+	check(t, err)
+	hashes := map[string]any{}
+	for i, name := range rows[0] {
+		column := xxh3.New()
+		for _, row := range rows[1:] {
+			_, _ = column.WriteString(row[i] + "\n") // it cannot fail
+		}
+		hashes[name] = fmt.Sprintf("%08x", uint32(column.Sum64()))
+	}
+	return hashes
 }
 
 // firstMismatch describes the first place where the current JSON lacks or contradicts the stored JSON,
@@ -104,7 +136,11 @@ func TestEveryReleasesAnswersStillHold(t *testing.T) {
 				var stored answer
 				check(t, json.Unmarshal(line, &stored))
 				current := runCLI(t, stored.Args...)
-				if mismatch := firstMismatch("", stored.JSON, current.JSON); mismatch != "" || current.Status != stored.Status {
+				mismatch := firstMismatch("", stored.JSON, current.JSON)
+				if stored.Output != nil {
+					mismatch += firstMismatch("output", stored.Output, current.Output)
+				}
+				if mismatch != "" || current.Status != stored.Status {
 					t.Errorf("lsd %s: exit status %d (was %d); %s\n%v", strings.Join(stored.Args, " "), current.Status, stored.Status, mismatch, current.JSON)
 				}
 			}
@@ -122,6 +158,14 @@ func TestTheReleasesCoverEverySystemDetailAndEnding(t *testing.T) {
 			r, err := trace.OpenFile(path)
 			check(t, err)
 			seen = append(seen, r.Header().Detail, r.Ending().Outcome)
+			if r.Header().FirstTick > 0 {
+				seen = append(seen, "a late start")
+			}
+			for _, m := range r.Header().Bundle.Members {
+				if m.Program != nil { // in the schema, a program has its member's name
+					seen = append(seen, state.System{Name: m.Role, Version: 1})
+				}
+			}
 			if failure := r.Ending().Failure; failure != nil {
 				seen = append(seen, failure.Kind)
 			}

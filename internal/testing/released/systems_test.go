@@ -12,7 +12,7 @@ import (
 
 // registry includes user-defined systems, because the compatibility promise covers their traces too.
 func registry() runtime.Registry {
-	return systems.Builtin().With(fuseSystem()).With(game.Systems()...)
+	return systems.Builtin().With(fuseSystem(0)).With(game.Systems()...)
 }
 
 type fuse struct {
@@ -21,7 +21,8 @@ type fuse struct {
 }
 
 // fuseSystem burns by a random amount each tick, and ends the run in the chosen way at tick 25.
-func fuseSystem() runtime.System {
+// It burns by flare more at tick 12, which stands for code that has changed since a recording.
+func fuseSystem(flare float64) runtime.System {
 	port := scene.Table[fuse]("fuses")
 	return runtime.System{Name: "fuse", Version: 1, Ports: []scene.Port{port}, Load: func(l *runtime.Loader) error {
 		fuses := runtime.Objects(l, port)
@@ -30,6 +31,8 @@ func fuseSystem() runtime.System {
 		l.On(runtime.Step, func(t *runtime.Tick) error {
 			*burnt.At(t, f.Object) += random.Write(t).Float64()
 			switch {
+			case t.Tick == 12:
+				*burnt.At(t, f.Object) += flare
 			case t.Tick != 25:
 			case f.Ends == "panic":
 				panic("bang")
