@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/internal/outputs/view"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -163,6 +164,16 @@ func printView(p *printer, output string, s view.Summary) {
 	}
 	if d := s.Divergence; d != nil {
 		p.line(plain.f("  %s at tick ", when(len(s.Runs) == 2, strings.Join(s.Runs, " and ")+" ")+"diverge"), strong.f("%d", d.Tick), plain.f(" (%s)", d.Cause), faint.s(press("D", d.Tick)))
+	}
+	if s.Drift != nil && s.Divergence != nil && len(s.Divergence.Fields) > 0 {
+		p.line(plain.f("  drift: %s", report.Drift(s.Drift)))
+	}
+	if s.Refusal != nil {
+		first, _, _ := strings.Cut(s.Refusal.Error(), "\n")
+		p.line(plain.f("  the gate fails this trace: %s", first))
+	}
+	if s.PhysicsNote != "" {
+		p.line(faint.s("  " + strings.ToLower(s.PhysicsNote[:1]) + strings.TrimSuffix(s.PhysicsNote[1:], ".")))
 	}
 	for _, failure := range s.Failures {
 		p.line(plain.f("  a run fails at %s", failure.Error()), faint.s(press("X", failure.Tick)))

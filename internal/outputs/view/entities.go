@@ -10,9 +10,10 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// entity is a row of a keyed table. The page shows it as an object that is alive while the table has it.
+// entity is a row of a keyed table, or an entity of an attached world. The page shows it as an
+// object that is alive while the table or the world has it.
 type entity struct {
-	table string // as [fieldview.TableName] gives it
+	table string // as [fieldview.TableName] gives it, or the world's name
 	key   fieldview.Key
 }
 
@@ -32,6 +33,10 @@ type entityIndex struct {
 	reported   []objectName // these are kept even beyond the limit
 	limit      int
 	overflowed bool
+
+	// Each run's attached worlds, and the schema that they were found in.
+	worlds  [2][]attachedWorld
+	schemas [2]*state.Schema
 }
 
 func (j *job) newCensus(limit int) *entityIndex {
@@ -44,20 +49,35 @@ func (c *entityIndex) add(f *state.Frame, run int) {
 		table, keyOf := fieldview.TableName(f.Schema, &f.Schema.Fields[i]), fieldview.Keys(&f.Schema.Fields[i])
 		pose := fieldview.NewPoseColumns(&f.Schema.Fields[i])
 		for row := range fieldview.Rows(f, i) {
-			e := entity{table, keyOf(f.Value(i, row))}
-			seen, known := c.found[e]
-			switch {
-			case seen.runs[run], !known && c.glob != "" && !e.key.Matches(table, c.glob):
-			case known || len(c.found) < c.limit || slices.Contains(c.reported, e.name()):
-				seen.runs[run] = true
-				if !known {
-					seen.firstPose = pose.Pose(f.Value(i, row))
-				}
-				c.found[e] = seen
-			default:
-				c.overflowed = true
-			}
+			c.note(entity{table, keyOf(f.Value(i, row))}, run, func() geom.Pose { return pose.Pose(f.Value(i, row)) })
 		}
+	}
+	if c.schemas[run] != f.Schema {
+		c.schemas[run], c.worlds[run] = f.Schema, attachedWorlds(f.Schema)
+	}
+	for _, world := range c.worlds[run] {
+		for _, index := range f.Entities(world.name) {
+			c.note(entity{world.name, fieldview.EntityKey(index)}, run, func() geom.Pose {
+				pose, _ := world.poseOf(f, index)
+				return pose
+			})
+		}
+	}
+}
+
+// note records that a run has an entity. It calls pose only for one that is new.
+func (c *entityIndex) note(e entity, run int, pose func() geom.Pose) {
+	seen, known := c.found[e]
+	switch {
+	case seen.runs[run], !known && c.glob != "" && !e.key.Matches(e.table, c.glob):
+	case known || len(c.found) < c.limit || slices.Contains(c.reported, e.name()):
+		seen.runs[run] = true
+		if !known {
+			seen.firstPose = pose()
+		}
+		c.found[e] = seen
+	default:
+		c.overflowed = true
 	}
 }
 

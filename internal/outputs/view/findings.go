@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/state"
@@ -21,6 +22,9 @@ type finding struct {
 type section struct {
 	Title string     `json:"title"`
 	Rows  [][]string `json:"rows"`
+	// Values come before the rows. Labels names their two runs.
+	Values []comparison `json:"values,omitempty"`
+	Labels []string     `json:"labels,omitempty"`
 }
 
 func (j *job) findings(p *pass) []finding {
@@ -29,54 +33,90 @@ func (j *job) findings(p *pass) []finding {
 	case j.divergence != nil:
 		all = append(all, j.divergenceFinding(p))
 	case j.agreement != "":
-		all = append(all, j.finding("agreement", j.agreement, j.ticks.First, nil))
+		all = append(all, j.finding("agreement", j.agreement, j.ticks.First, nil, j.gateSections()...))
 	}
 	for _, pb := range p.playbacks {
 		if failure := j.failureOf(pb); failure != nil {
 			all = append(all, j.failureFinding(p, pb, failure))
 		}
 	}
+	if j.refusal() != nil {
+		all = append(all, j.finding("failure", "The gate fails this trace", j.ticks.Last, nil, j.gateSections()...))
+	}
 	return all
 }
 
-func (j *job) divergenceFinding(p *pass) finding {
-	d, sides := j.divergence, report.ReplayLabels()
-	if len(j.Traces) > 1 {
-		sides = report.RunLabels{Expected: "A", Actual: "B"}
+// gateSections returns what the gate prints of its verdict, or nil if there is none.
+func (j *job) gateSections() []report.Section {
+	if j.verdict == nil {
+		return nil
 	}
-	sections := report.Explain(d, sides)
+	sections := report.Details(j.verdict, report.UpdateAdvice)
+	if len(sections) == 0 || sections[0].Title != "" {
+		sections = slices.Insert(sections, 0, report.Section{})
+	}
+	sections[0].Rows = slices.Insert(sections[0].Rows, 0, j.gateRow())
+	return sections
+}
+
+func (j *job) gateRow() []string {
+	return []string{"gate", report.StatusOf(j.verdict).String() + ": " + report.Headline(j.verdict)}
+}
+
+func (j *job) divergenceFinding(p *pass) finding {
+	d, labels := j.divergence, report.ReplayLabels()
+	if len(j.Traces) > 1 {
+		labels = report.RunLabels{Expected: "A", Actual: "B"}
+	}
+	sections := j.gateSections()
+	if j.verdict == nil || j.verdict.Divergence == nil {
+		sections = report.Explain(d, labels)
+		if j.drift != nil {
+			sections[0].Rows = append(sections[0].Rows, []string{"drift", report.Drift(j.drift)})
+		}
+	}
 	facts := &sections[0].Rows
 	if len(j.Traces) > 1 {
 		*facts = append([][]string{{"A", j.sides[0].label}, {"B", j.sides[1].label}}, *facts...)
 	}
-	if j.drift != nil {
-		*facts = append(*facts, []string{"drift", report.Drift(j.drift)})
-	}
 	if p.differing != nil && p.differingTick != d.Tick {
 		*facts = append(*facts, []string{"lit", fmt.Sprintf("the objects that differ at tick %d, the first here at which any can be seen to", p.differingTick)})
+	}
+	if preludes := preludeSections(d.Tick, p.playbacks...); preludes != nil { // the report has only one run's inputs
+		sections = append(slices.DeleteFunc(sections, func(s report.Section) bool { return s.Title == inputsTitle }), preludes...)
 	}
 	// The objects that the report lists come first, because the report starts with the system at fault.
 	var names []objectName
 	for _, difference := range d.Differences {
 		names = append(names, objectName{difference.Member, difference.OID})
 	}
-	listed := p.objects.indicesOf(names...)
+	listed := append(p.objects.indicesOf(names...), p.objects.jointIndices(names)...)
 	rest := slices.DeleteFunc(slices.Clone(p.differing), func(object int) bool { return slices.Contains(listed, object) })
-	return j.finding("divergence", fmt.Sprintf("Diverges at tick %d", d.Tick), d.Tick, append(listed, rest...), sections...)
+	f := j.finding("divergence", fmt.Sprintf("Diverges at tick %d", d.Tick), d.Tick, append(listed, rest...), sections...)
+	values := valuesSection(d, labels)
+	if at := slices.IndexFunc(f.Sections, func(s section) bool { return s.Title == values.Title }); at >= 0 && values.Title != "" {
+		f.Sections[at] = values
+	}
+	return f
 }
 
 func (j *job) failureFinding(p *pass, pb *playback, failure *state.Failure) finding {
-	title, rows := fmt.Sprintf("Fails at tick %d", failure.Tick), [][]string{{failure.Error()}}
+	title := fmt.Sprintf("Fails at tick %d", failure.Tick)
 	if len(p.playbacks) > 1 {
 		title = pb.label + ": " + title
 	}
-	if failure.Kind == state.FailedCheck && failure.Message != "" {
-		rows = append(rows, []string{failure.Message})
+	var rows [][]string
+	for line := range strings.Lines(failure.Error()) {
+		rows = append(rows, []string{strings.TrimRight(line, "\n")})
 	}
 	if failure.Tick > pb.last && pb.last < j.ticks.Last || failure.Tick > pb.reader.Ending().Tick {
 		rows = append(rows, []string{"The step to that tick did not finish, so the run is shown up to the last that can be had."})
 	}
-	return j.finding("failure", title, failure.Tick, p.objects.indicesOf(objectName{failure.Member, failure.OID}), report.Section{Rows: rows})
+	if j.verdict != nil && j.divergence == nil && failure.Same(j.verdict.Failure) {
+		rows = append(rows, j.gateRow())
+	}
+	sections := slices.Concat([]report.Section{{Rows: rows}}, j.checkSections(pb.side, failure), preludeSections(failure.Tick, pb))
+	return j.finding("failure", title, failure.Tick, p.objects.indicesOf(objectName{failure.Member, failure.OID}), sections...)
 }
 
 // finding builds a card. It escapes control characters in every text, and omits empty sections.
@@ -95,7 +135,7 @@ func (j *job) finding(kind, title string, tick int64, objects []int, sections ..
 			}
 		}
 		if len(s.Rows) > 0 {
-			out.Sections = append(out.Sections, section{report.EscapeControls(s.Title), s.Rows})
+			out.Sections = append(out.Sections, section{Title: report.EscapeControls(s.Title), Rows: s.Rows})
 		}
 	}
 	return out

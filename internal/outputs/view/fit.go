@@ -58,7 +58,7 @@ func (j *job) fit(p *pass) (*payload, error) {
 			return nil, err
 		}
 		if pl.excess <= 1 || round && every > j.ticks.Last-j.ticks.First {
-			return pl, nil
+			return j.addPhysics(pl, playbacks, stored, func(pl *payload) error { return j.pack(pl, s, ms.data, playbacks, stored) })
 		}
 		if round {
 			every = base * int64(math.Ceil(float64(every/base)*max(pl.excess, growth)))
@@ -77,8 +77,8 @@ func (pb *playback) describe(ms *meshes) run {
 	for _, s := range l.slots {
 		r.Objects = append(r.Objects, s.object)
 	}
-	r.Meshes = ms.of(l)
 	r.Sound = pb.sound.data()
+	r.Meshes, r.Physics = ms.of(l), l.physicsData()
 	return r
 }
 

@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"github.com/lsd/lsd/internal/outputs/report"
@@ -44,6 +45,8 @@ type job struct {
 	sides   []side
 
 	compared   bool
+	verdict    *replay.Verdict // the gate's, if there is a Scene and the trace starts at tick 0
+	temporary  *os.File        // the trace of today's run, if it differs
 	divergence *replay.Divergence
 	drift      *replay.Drift
 	agreement  string         // the sentence to show if the comparison found no difference
@@ -55,24 +58,28 @@ type job struct {
 
 func newJob(ctx context.Context, req Request, opts replay.Options) (j *job, err error) {
 	j = &job{Request: req, ctx: ctx, options: opts}
-	longest, first := req.Traces[0].Reader, int64(0)
 	for _, t := range req.Traces {
-		first = max(first, t.Reader.Header().FirstTick)
 		j.sides = append(j.sides, side{label: t.Name, reader: t.Reader, bundle: t.Reader.Header().Bundle})
-		if t.Reader.Ending().Tick > longest.Ending().Tick {
-			longest = t.Reader
-		}
-	}
-	from := req.From
-	if !from.IsSet() && first > longest.Header().FirstTick { // the first tick that all the traces hold
-		from = scene.Tick(min(first, longest.Ending().Tick))
-	}
-	j.ticks, err = tickrange.Range{From: from, To: req.To, Every: 1}.Of(longest)
-	if err != nil {
-		return nil, err
 	}
 	j.shell, err = newShell(report.EscapeControls(j.sides[0].bundle.Name))
 	return j, err
+}
+
+// chooseTicks finds the range that was asked for, within the longer run.
+func (j *job) chooseTicks() (err error) {
+	longest, first := j.sides[0].reader, int64(0)
+	for _, s := range j.sides {
+		first = max(first, s.reader.Header().FirstTick)
+		if s.reader.Ending().Tick > longest.Ending().Tick {
+			longest = s.reader
+		}
+	}
+	from := j.From
+	if !from.IsSet() && first > longest.Header().FirstTick { // the first tick that all the traces hold
+		from = scene.Tick(min(first, longest.Ending().Tick))
+	}
+	j.ticks, err = tickrange.Range{From: from, To: j.To, Every: 1}.Of(longest)
+	return err
 }
 
 // run plays the runs and encodes their frames to fit the page. It plays them again
@@ -83,6 +90,9 @@ func (j *job) run() (*payload, error) {
 		if err := j.compare(); err != nil {
 			return nil, err
 		}
+	}
+	if err := j.chooseTicks(); err != nil {
+		return nil, err
 	}
 	for objectCap := int(j.Size / bytesPerObject); ; {
 		p, err := j.playRuns(objectCap)
@@ -137,10 +147,17 @@ func (j *job) compare() error {
 		j.divergence, j.drift, j.agreement = c.Divergence, c.Drift, "The two runs have the same state at every tick"
 		return nil
 	}
+	if j.Scene != nil && first.Header().FirstTick == 0 { // the gate takes no trace that starts later
+		if compared, err := j.compareAsGate(); compared || err != nil {
+			return err
+		}
+	}
 	rerunSide := side{label: "now", reader: first, isRerun: true, bundle: j.sides[0].bundle}
 	rerunSide.systems = append([]state.System{}, first.Header().Schema.Systems...)
 	if j.Scene != nil {
 		rerunSide.bundle, rerunSide.systems = j.Scene.Bundle, nil
+	}
+	if j.Scene != nil && j.verdict == nil {
 		j.agreement = "Today's scene plays as recorded"
 	}
 	result, err := replay.Verify(j.ctx, first, replay.Check{Scene: j.Scene}, j.options)
@@ -172,4 +189,19 @@ func (j *job) pinnedTicks() []int64 {
 		}
 	}
 	return pins
+}
+
+// explainedTicks returns the ticks of the divergence and the failures.
+func (j *job) explainedTicks() (ticks []int64) {
+	if j.divergence != nil {
+		ticks = append(ticks, j.divergence.Tick)
+	}
+	for _, s := range j.sides {
+		for _, f := range []*state.Failure{s.reader.Ending().Failure, j.newFailure} {
+			if f != nil {
+				ticks = append(ticks, f.Tick)
+			}
+		}
+	}
+	return ticks
 }

@@ -34,6 +34,8 @@ type layout struct {
 	copied  []copiedField
 	arrays  []arrayCells
 	tables  []tableCells
+	worlds  []worldCells
+	physics *physicsLayout // nil if the run has none
 	cameras []camera
 	lights  []int // the first cell of each
 	clock   int   // the cell of the play time
@@ -63,14 +65,20 @@ const (
 
 func newLayout(f *state.Frame, model *appearance.Model, slots []slot) *layout {
 	l := &layout{model: model, slots: slots, cameras: []camera{}, lights: []int{}, movers: make([]string, len(slots))}
-	for _, drawn := range []field{
+	// Entities of attached worlds, and joints, have the cells of these fields, but do not show those that mean nothing for them.
+	firstMarker := len(slots) - countSlots(slots, func(s slot) bool { return s.isMarker || s.isJoint })
+	firstJoint := len(slots) - countSlots(slots, func(s slot) bool { return s.isJoint })
+	for i, drawn := range []field{
 		positionField: {Name: "position", Unit: "m", Parts: partsNamed("xyz", kindFloat)},
 		rotationField: {Name: "rotation", Parts: partsNamed("xyzw", kindFloat)},
 		scaleField:    {Name: "scale", Parts: partsNamed("xyz", kindFloat)},
 		colorField:    {Name: "color", Parts: partsNamed("rgba", kindFloat32)},
 		aliveField:    {Name: "alive", Parts: []part{{Kind: kindBool}}},
 	} {
-		drawn.Rows = state.Runs{{0, scene.Row(len(slots))}}
+		drawn.Rows = state.Runs{{0, scene.Row(firstMarker)}}
+		if i == positionField || i == aliveField {
+			drawn.Rows = state.Runs{{0, scene.Row(firstJoint)}}
+		}
 		drawn.At = l.reserve(len(slots) * len(drawn.Parts))
 		l.fields = append(l.fields, drawn)
 	}
@@ -85,7 +93,7 @@ func newLayout(f *state.Frame, model *appearance.Model, slots []slot) *layout {
 		switch {
 		case info.Key != "":
 			l.addTable(f.Schema, i)
-		case fieldview.IsArray(&info):
+		case fieldview.IsArray(&info) || isPlainTable(&info):
 			l.addArray(f, i)
 		case info.Extent != state.PerWorld || slices.Contains([]string{state.OwnerRuntime, "cameras", "lighting"}, info.Owner):
 		case info.Owner == "ui":
@@ -94,6 +102,10 @@ func newLayout(f *state.Frame, model *appearance.Model, slots []slot) *layout {
 			l.addField(f.Schema, i)
 		}
 	}
+	for _, world := range attachedWorlds(f.Schema) {
+		l.addWorld(f, world)
+	}
+	l.addPhysics(f, firstJoint)
 	l.clock = l.reserve(1)
 	l.readouts = l.reserve(readoutCells * len(l.readoutNames))
 	for _, c := range appearance.Cameras(f) {
@@ -161,7 +173,7 @@ func (l *layout) cells(f *state.Frame) []float64 {
 	positions, rotations, scales, colors, alive := f.Positions(), f.Rotations(), appearance.Scales(f), appearance.Colors(f), f.Alive()
 	for i, s := range l.slots {
 		if s.row == scene.NoRow {
-			break // the rest are entities
+			break // the rest are entities and joints
 		}
 		pose, scale, color := geom.Pose{Position: positions[s.row], Rotation: rotations[s.row]}, scales[s.row], colors[s.row]
 		if s.shape != nil {
@@ -172,6 +184,12 @@ func (l *layout) cells(f *state.Frame) []float64 {
 	}
 	for i := range l.tables {
 		l.putTable(f, &l.tables[i])
+	}
+	for i := range l.worlds {
+		l.putWorld(f, &l.worlds[i])
+	}
+	if l.physics != nil {
+		l.putJoints(f)
 	}
 	for _, a := range l.arrays {
 		l.putArray(f, a)
@@ -210,10 +228,7 @@ func (l *layout) putDrawn(slot int, pose geom.Pose, s geom.Vec3, c scene.Color, 
 	l.put(l.fields[rotationField].At+4*slot, q.X, q.Y, q.Z, q.W)
 	l.put(l.fields[scaleField].At+3*slot, s.X, s.Y, s.Z)
 	l.put(l.fields[colorField].At+4*slot, float64(c.R), float64(c.G), float64(c.B), float64(c.A))
-	l.put(l.fields[aliveField].At+slot, 0)
-	if alive {
-		l.put(l.fields[aliveField].At+slot, 1)
-	}
+	l.put(l.fields[aliveField].At+slot, number(alive))
 }
 
 func (l *layout) putCopied(c copiedField, column *ecs.Column) {

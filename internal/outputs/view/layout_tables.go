@@ -10,6 +10,7 @@ import (
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -21,65 +22,100 @@ const shownScalars = 512
 type arrayCells struct {
 	index, at, rows int
 	view            fieldview.Column
+	count           int // the cell of a table's number of rows; −1 for an array
 }
 
-// addArray adds an array as one field of the world.
+// isPlainTable reports whether a field is a system's table that has no key, and is meant to be read.
+// Those of physics are shown as joints and contacts.
+func isPlainTable(f *state.Field) bool {
+	isOwn := f.Owner == state.OwnerRuntime || f.Owner == state.OwnerScene || f.Owner == physics.System
+	return f.Extent == state.Table && f.World == "" && f.Class == state.Hashed && !f.SolverMemory && !f.Info.Hidden && !isOwn
+}
+
+// addArray adds an array or a plain table as one field of the world. A table may grow, so it gets
+// all the cells that it may need, and a field that counts its rows.
 func (l *layout) addArray(f *state.Frame, index int) {
 	info := &f.Schema.Fields[index]
-	all, view := fieldview.Rows(f, index), fieldview.Whole(info)
-	rows := min(all, shownScalars/len(info.Layout))
-	if rows == 0 {
+	name, all := report.EscapeControls(info.FullName()), fieldview.Rows(f, index)
+	a := arrayCells{index: index, view: fieldview.Whole(info), rows: max(shownScalars/max(len(info.Layout), 1), 1), count: -1}
+	out := field{Name: name, Unit: report.EscapeControls(info.Info.Unit), Table: isPlainTable(info)}
+	if out.Table {
+		a.count = l.reserve(1)
+		l.fields = append(l.fields, field{Name: name + " rows", At: a.count, Parts: []part{{Kind: kindInt}}})
+	} else {
+		a.rows = min(a.rows, all)
+	}
+	if a.rows*len(info.Layout) == 0 {
 		return
 	}
-	out := field{Name: report.EscapeControls(info.FullName()), Unit: report.EscapeControls(info.Info.Unit), At: l.reserve(rows * len(info.Layout))}
-	if rows < all {
-		out.Name += fmt.Sprintf(" (the first %d of %d rows)", rows, all)
+	if a.rows < all && !out.Table {
+		out.Name += fmt.Sprintf(" (the first %d of %d rows)", a.rows, all)
 	}
-	for row := range rows {
-		for _, p := range view.Layout {
+	for row := range a.rows {
+		for _, p := range a.view.Layout {
 			p.Name = strings.TrimSuffix(strconv.Itoa(row)+"."+p.Name, ".")
 			out.Parts = append(out.Parts, partOf(p))
 		}
 	}
+	a.at = l.reserve(len(out.Parts))
+	out.At = a.at
 	l.fields = append(l.fields, out)
-	l.arrays = append(l.arrays, arrayCells{index, out.At, rows, view})
+	l.arrays = append(l.arrays, a)
 }
 
 func (l *layout) putArray(f *state.Frame, a arrayCells) {
+	if a.count >= 0 && f.Columns[a.index] != nil {
+		l.put(a.count, float64(fieldview.Rows(f, a.index)))
+	}
 	cells := l.scratch[a.at:a.at] // appending fills the cells in place
 	for row := range min(a.rows, fieldview.Rows(f, a.index)) {
 		cells = a.view.AppendFloats(cells, f.Value(a.index, row))
 	}
 }
 
-// tableCells is the place of a keyed table's entities among the slots and the cells.
-type tableCells struct {
-	index     int
+// entitySlots is the place of a table's or a world's entities among the slots.
+type entitySlots struct {
 	firstSlot int
 	places    map[fieldview.Key]int // each entity's slot, counted from firstSlot
-	pose      fieldview.PoseColumns
-	columns   []fieldview.Column // the other columns
-	at        []int              // the first cell of each of those
 	// poses holds each entity's nearest known pose, so that a camera that follows it waits there while it is absent.
 	poses []geom.Pose
+}
+
+// slotsOf finds the slots of a table's or a world's entities, and notes which system moves them.
+func (l *layout) slotsOf(table, mover string) entitySlots {
+	e := entitySlots{places: map[fieldview.Key]int{}}
+	for i, s := range l.slots {
+		if s.row != scene.NoRow || s.isJoint || s.entity.table != table {
+			continue
+		}
+		if e.poses == nil {
+			e.firstSlot = i
+		}
+		e.places[s.entity.key] = len(e.poses)
+		e.poses = append(e.poses, s.firstPose)
+		l.movers[i] = report.EscapeControls(mover)
+	}
+	return e
+}
+
+func (e *entitySlots) rows() state.Runs {
+	return state.Runs{{scene.Row(e.firstSlot), scene.Row(e.firstSlot + len(e.poses))}}
+}
+
+// tableCells is the place of a keyed table's entities among the slots and the cells.
+type tableCells struct {
+	entitySlots
+	index   int
+	pose    fieldview.PoseColumns
+	columns []fieldview.Column // the other columns
+	at      []int              // the first cell of each of those
 }
 
 // addTable adds a field for each column of a keyed table, apart from the pose.
 func (l *layout) addTable(schema *state.Schema, index int) {
 	info := &schema.Fields[index]
 	name := fieldview.TableName(schema, info)
-	t := tableCells{index: index, places: map[fieldview.Key]int{}, pose: fieldview.NewPoseColumns(info)}
-	for i, s := range l.slots {
-		if s.row != scene.NoRow || s.entity.table != name {
-			continue
-		}
-		if t.poses == nil {
-			t.firstSlot = i
-		}
-		t.places[s.entity.key] = len(t.poses)
-		t.poses = append(t.poses, s.firstPose)
-		l.movers[i] = report.EscapeControls(fieldview.Writer(info, info.Owner))
-	}
+	t := tableCells{entitySlots: l.slotsOf(name, fieldview.Writer(info, info.Owner)), index: index, pose: fieldview.NewPoseColumns(info)}
 	if t.poses == nil {
 		return
 	}
@@ -88,7 +124,7 @@ func (l *layout) addTable(schema *state.Schema, index int) {
 			continue
 		}
 		out := field{Name: report.EscapeControls(c.Name), Unit: report.EscapeControls(c.Unit), At: l.reserve(len(t.poses) * len(c.Layout))}
-		out.Rows = state.Runs{{scene.Row(t.firstSlot), scene.Row(t.firstSlot + len(t.poses))}}
+		out.Rows = t.rows()
 		if slices.ContainsFunc(l.fields[:aliveField+1], func(drawn field) bool { return drawn.Name == out.Name }) {
 			out.Name = report.EscapeControls(name + "." + c.Name)
 		}

@@ -35,9 +35,13 @@ type meshes struct {
 func (ms *meshes) of(l *layout) []int {
 	indices, indexOf := make([]int, len(l.slots)), map[int32]int{}
 	for i, s := range l.slots {
-		if _, known := indexOf[s.mesh]; !known && s.mesh == appearance.NoMesh {
+		switch _, known := indexOf[s.mesh]; {
+		case known:
+		case s.mesh == appearance.NoMesh:
 			indexOf[s.mesh] = ms.add(appearance.Mesh{Name: "no mesh", Mesh: &mesh.Mesh{}})
-		} else if !known {
+		case s.mesh == markerMesh:
+			indexOf[s.mesh] = ms.add(appearance.Mesh{Name: "sphere", Mesh: mesh.Builtin("sphere", geom.UpZ)})
+		default:
 			indexOf[s.mesh] = ms.add(l.model.Meshes[s.mesh])
 		}
 		indices[i] = indexOf[s.mesh]

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
@@ -43,7 +42,7 @@ func (j *job) selectObjects(limit int) (*objectSet, error) {
 	}
 	if j.Object != "" {
 		set.keepMatching(j.Object)
-		if set.len() == 0 && (j.census != nil || !j.hasKeyedTables()) {
+		if set.len() == 0 && (j.census != nil || !j.hasEntities()) {
 			return nil, fault.New(fault.Usage, "--object: no object matches %q", j.Object).Hintf("`lsd export --table objects` lists the oids")
 		}
 	}
@@ -53,8 +52,8 @@ func (j *job) selectObjects(limit int) (*objectSet, error) {
 	return set, nil
 }
 
-func (j *job) hasKeyedTables() bool {
-	return slices.ContainsFunc(j.sides, func(s side) bool { return fieldview.Tables(s.reader.Header().Schema) != nil })
+func (j *job) hasEntities() bool {
+	return slices.ContainsFunc(j.sides, func(s side) bool { return hasEntities(s.reader.Header().Schema) })
 }
 
 // matchByName first pairs objects that have the same member and oid. It then pairs
@@ -198,7 +197,7 @@ func (set *objectSet) names() (refs, names []string) {
 		refs = append(refs, report.EscapeControls(e.table+"/"+e.key.OID()))
 		names = append(names, "")
 	}
-	return refs, names
+	return set.appendJointNames(refs, names)
 }
 
 // differing returns the indices of the objects whose bits differ between two frames in some hashed field.

@@ -32,7 +32,8 @@ type run struct {
 	Lights  []int    `json:"lights"`
 	Tracks  []*track `json:"tracks"`
 
-	Sound *soundData `json:"sound,omitempty"`
+	Sound   *soundData   `json:"sound,omitempty"`
+	Physics *physicsData `json:"physics,omitempty"`
 }
 
 type field struct {
@@ -42,6 +43,7 @@ type field struct {
 	Parts   []part     `json:"parts"`
 	Rows    state.Runs `json:"rows,omitempty"`
 	Readout bool       `json:"readout,omitempty"`
+	Table   bool       `json:"table,omitempty"`
 }
 
 type camera struct {

@@ -29,6 +29,11 @@ type playback struct {
 	model  *appearance.Model
 	layout *layout // nil until there is a frame
 	last   int64   // the tick of the last frame
+
+	physics *physicsStore // nil if the layout has no physics
+	recent  recentInputs
+	// preludes has an entry for each tick of a divergence or a failure that the run has reached.
+	preludes map[int64]prelude
 }
 
 // pass plays the runs once, in lockstep, and keeps their frames.
@@ -36,6 +41,7 @@ type pass struct {
 	objects   *objectSet
 	playbacks []*playback
 	frames    *frameStore
+	pageSize  int64
 	census    *entityIndex // nil if an earlier pass has taken it
 	// differingTick is the first tick, at or after the divergence, at which some shown
 	// object differs between the runs. differing has the indices of those objects.
@@ -46,7 +52,7 @@ type pass struct {
 // playRuns makes one pass, with at most objectCap objects. It stops early if a trace
 // that has not been compared yet fails to replay, so that the caller can compare it.
 func (j *job) playRuns(objectCap int) (p *pass, err error) {
-	p = &pass{frames: newFrameStore(j.ticks.First, max(memoryPerPageByte*j.Size, minFrameMemory))}
+	p = &pass{frames: newFrameStore(j.ticks.First, max(memoryPerPageByte*j.Size, minFrameMemory)), pageSize: j.Size}
 	p.objects, err = j.selectObjects(objectCap)
 	if err != nil {
 		return nil, err
@@ -55,7 +61,7 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 		p.census = j.newCensus(objectCap)
 	}
 	for i, s := range j.sides {
-		pb := &playback{side: s, index: i, tracks: newTrackSet(j.ticks.First, int(j.Size/trackBudgetDivisor))}
+		pb := &playback{side: s, index: i, preludes: map[int64]prelude{}, tracks: newTrackSet(j.ticks.First, int(j.Size/trackBudgetDivisor))}
 		pb.model, err = appearance.NewModel(s.bundle)
 		if err != nil {
 			return nil, err
@@ -74,7 +80,7 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 		defer pb.source.close()
 		p.playbacks = append(p.playbacks, pb)
 	}
-	pins := j.pinnedTicks()
+	pins, explained := j.pinnedTicks(), j.explainedTicks()
 	start := j.ticks.First
 	for _, s := range j.sides {
 		start = min(start, s.reader.Header().FirstTick)
@@ -85,7 +91,7 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 			if tick < pb.reader.Header().FirstTick {
 				continue
 			}
-			frames[i], err = pb.advance(tick >= j.ticks.First)
+			frames[i], err = pb.advance(tick, tick >= j.ticks.First, slices.Contains(explained, tick))
 			if err != nil {
 				return nil, err
 			}
@@ -112,12 +118,21 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 			j.options.Progress(tick, j.ticks.Last)
 		}
 	}
+	for _, pb := range p.playbacks {
+		if slices.Contains(explained, j.ticks.Last+1) { // a step that failed has no frame
+			pb.notePrelude(j.ticks.Last+1, nil)
+		}
+	}
 	return p, nil
 }
 
 // advance moves to the next tick. It returns that tick's frame, or nil if the frame is not wanted or not available.
-func (pb *playback) advance(wanted bool) (*state.Frame, error) {
+// If explained is set, it notes what led up to the tick.
+func (pb *playback) advance(tick int64, wanted, explained bool) (*state.Frame, error) {
 	if !pb.cursor.Next() {
+		if explained {
+			pb.notePrelude(tick, nil)
+		}
 		return nil, pb.cursor.Err()
 	}
 	record := pb.cursor.Record()
@@ -125,6 +140,10 @@ func (pb *playback) advance(wanted bool) (*state.Frame, error) {
 	if err == nil && frame != nil {
 		pb.tracks.addRestored(frame)
 	}
+	if explained {
+		pb.notePrelude(tick, frame)
+	}
+	pb.recent.add(record.Tick, record.Input)
 	pb.tracks.addInput(record.Tick, record.Input)
 	if err != nil || frame == nil || !wanted {
 		return nil, err
@@ -146,6 +165,10 @@ func (p *pass) store(tick int64, frames [2]*state.Frame, pinned bool) {
 		}
 		if pb.layout == nil {
 			pb.layout = newLayout(frames[i], pb.model, p.objects.slotsIn(i, pb.model, frames[i].Schema))
+			pb.physics = withholdPhysics(pb.layout, p.frames.first, p.pageSize)
+		}
+		if pb.physics != nil {
+			pb.physics.add(pb.layout, frames[i], pinned)
 		}
 		cells[i] = pb.layout.cells(frames[i])
 	}

@@ -39,7 +39,7 @@ type Trace struct {
 // Request says what a page is to show.
 type Request struct {
 	Traces []Trace // one or two
-	// Scene, unless nil, is played with the inputs of the one trace, and compared with it.
+	// Scene, unless nil, is compared with the one trace, as the gate would compare them.
 	Scene    *scene.Project
 	From, To scene.Moment
 	Object   string // a glob of the objects to show; empty for all
@@ -62,6 +62,11 @@ type Summary struct {
 	// Runs are the names of the one or two runs.
 	Runs       []string           `json:"runs"`
 	Divergence *replay.Divergence `json:"divergence,omitempty"`
+	Drift      *replay.Drift      `json:"drift,omitempty"`
+	// Refusal is why the gate fails the trace, if that is no difference between two runs.
+	Refusal error `json:"-"`
+	// PhysicsNote says which colliders and contacts were left out, if any were.
+	PhysicsNote string `json:"-"`
 	// Agreement is the sentence to print when a comparison found no difference.
 	Agreement string `json:"-"`
 	// Failures has the failure of each run that ended early.
@@ -75,9 +80,11 @@ func Write(ctx context.Context, w io.Writer, req Request, opts replay.Options) (
 	if err != nil {
 		return Summary{}, err
 	}
+	defer j.close()
 	pl, err := j.run()
 	if err != nil {
 		return Summary{}, err
 	}
+	pl.summary.Drift, pl.summary.Refusal = j.drift, j.refusal()
 	return pl.summary, j.shell.write(w, pl.packed)
 }

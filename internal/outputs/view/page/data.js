@@ -14,6 +14,7 @@
  * @property {Part[]} parts
  * @property {RowRange[]} [rows] the slots that have it; none for a field of the world
  * @property {boolean} [readout] the cell before `at` says whether it is inside its window
+ * @property {boolean} [table] its parts are those of a table's first rows, and NaN beyond its end
  */
 
 /**
@@ -45,6 +46,7 @@
  * @property {number[]} lights for each, the first of its cells: kind, direction or position, and linear colour
  * @property {TrackData[]} tracks
  * @property {SoundData} [sound]
+ * @property {PhysicsData} [physics]
  */
 
 /**
@@ -53,7 +55,7 @@
  * @property {string} title
  * @property {number} tick
  * @property {number[]} objects to be highlighted from that tick on
- * @property {{title: string, rows: string[][]}[]} sections
+ * @property {Section[]} sections
  */
 
 /** @typedef {{name: string, builtin: boolean, centre: Vec3, half: Vec3, vertices: number, indices: number}} MeshData */

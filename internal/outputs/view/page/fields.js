@@ -4,6 +4,15 @@
 /** @param {Source | undefined} source */
 const valuesOf = (source) => (source?.run.current ? source.run.read(source.field, source.cell, source.run.frame) : null);
 
+/** Lines two numbers up at the point, and marks them from the first digit that differs. @param {string[]} texts */
+function alignedDigits(texts) {
+  const wholes = texts.map((text) => text.match(/^-?\d*/)?.[0].length ?? 0), widest = Math.max(...wholes);
+  const [a, b] = texts.map((text, i) => " ".repeat(wholes.includes(0) ? 0 : widest - wholes[i]) + text);
+  let same = 0;
+  while (same < a.length && a[same] === b[same] && a.split("e")[1] === b.split("e")[1]) same++;
+  return [a, b].map((text) => make("span", "digits", text.slice(0, same), make("mark", "", text.slice(same))));
+}
+
 class FieldRow {
   /** @param {Session} session @param {Source[]} sources the one in front first @param {boolean} open @param {() => void} toggle */
   constructor(session, sources, open, toggle) {
@@ -17,8 +26,11 @@ class FieldRow {
     this.element = make("div", open ? "field open" : "field", head);
     this.element.dataset.field = field.name;
     this.plot = open ? new Plot(session, sources) : undefined;
-    this.parts = (open ? field.parts : []).map(() => ({ own: make("span", "own"), other: make("span", "other") }));
-    const list = this.parts.flatMap(({ own, other }, i) => [tinted(make("dt", "", field.parts[i].name || "value"), partColour(i)), make("dd", "", own, other)]);
+    this.parts = (open ? field.parts : []).map((part, i) => {
+      const own = make("span", "own"), other = make("span", "other");
+      return { own, other, shown: "", name: tinted(make("dt", "", part.name || "value"), partColour(i)), values: make("dd", "", own, other) };
+    });
+    const list = this.parts.flatMap(({ name, values }) => [name, values]);
     if (this.plot) this.element.append(this.plot.canvas, make("dl", "parts", ...list));
   }
 
@@ -26,11 +38,18 @@ class FieldRow {
     const [front, back] = this.sources, { parts } = front.field, own = valuesOf(front), other = valuesOf(back);
     /** @param {number} i */
     const differs = (i) => other !== null && (own === null || front.run.difference(front.cell + i, own[i], back.run, back.cell + i, other[i]) !== 0);
-    setText(this.value, own ? own.map((x, i) => formatPart(x, parts[i], false)).join("  ") : "—");
+    /** A table has no parts beyond its last row. @param {number} i */
+    const lacks = (i) => front.field.table === true && Number.isNaN(own?.[i] ?? NaN) && Number.isNaN(other?.[i] ?? NaN);
+    setText(this.value, own ? own.slice(0, 32).flatMap((x, i) => (lacks(i) ? [] : formatPart(x, parts[i], false))).join("  ") : "—");
     this.label.classList.toggle("differs", own !== null && parts.some((_, i) => differs(i)));
     this.parts.forEach((cell, i) => {
-      setText(cell.own, own ? formatPart(own[i], parts[i], true) : "—");
-      setText(cell.other, other && differs(i) ? formatPart(other[i], parts[i], true) : "");
+      const texts = [own ? formatPart(own[i], parts[i], true) : "—", other && differs(i) ? formatPart(other[i], parts[i], true) : ""];
+      cell.name.hidden = cell.values.hidden = lacks(i);
+      if (cell.shown === texts.join()) return; // so that a selection in it survives
+      cell.shown = texts.join();
+      const [first, second] = texts[1] ? alignedDigits(texts) : texts;
+      cell.own.replaceChildren(first);
+      cell.other.replaceChildren(second);
     });
     this.plot?.paint();
   }

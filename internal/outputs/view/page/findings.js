@@ -1,7 +1,10 @@
 "use strict";
 // Shows what the command reported: notes, a divergence and failures.
 
-const MAX_NAMED = 12;
+/** @typedef {{name: string, note: string, parts: string[][]}} Compared each part is its name, and its value in the two runs */
+/** @typedef {{title: string, rows: string[][], values?: Compared[], labels?: string[]}} Section */
+
+const MAX_NAMED = 12, MAX_COMPARED = 3;
 
 /** @type {Partial<Record<Finding["kind"], string>>} */
 const FINDING_KEYS = { divergence: "D", failure: "X" };
@@ -23,15 +26,41 @@ function listFindings(session) {
 /** @param {Session} session @param {Finding} finding */
 function findingCard(session, finding) {
   const card = make("section", `finding ${finding.kind}`, make("div", "head", make("h2", "", finding.title)));
-  if (finding.objects.length > 0) {
-    const named = finding.objects.slice(0, MAX_NAMED).map((object) => button(() => session.select(object), session.pageData.objects[object]));
-    const more = finding.objects.length - named.length;
-    for (const chip of named) chip.className = "clip";
-    card.append(make("div", "objects", ...named, more > 0 ? `and ${formatInteger(more)} more` : ""));
-  }
-  for (const { title, rows } of finding.sections) {
-    const cells = rows.flatMap(([first, ...rest]) => (rest.length > 0 ? [make("dt", "", first), make("dd", "", rest.join(" "))] : [make("dd", "wide", first)]));
-    card.append(title ? make("h3", "", title) : "", make("dl", "", ...cells));
+  /** @param {number} object */
+  const chip = (object) => Object.assign(button(() => session.select(object), session.pageData.objects[object]), { className: "clip" });
+  if (finding.objects.length > 0) card.append(make("div", "objects", ...firstFew(finding.objects, MAX_NAMED, chip)));
+  for (const { title, rows, values = [], labels = [] } of finding.sections) {
+    card.append(title ? make("h3", "", title) : "", ...firstFew(values, MAX_COMPARED, (value) => comparedValue(value, labels)), factList(rows));
   }
   return card;
+}
+
+/**
+ * Returns the elements of the first items, and a button that shows more.
+ * @template T @param {T[]} items @param {number} count @param {(item: T) => HTMLElement} elementOf @returns {HTMLElement[]}
+ */
+function firstFew(items, count, elementOf) {
+  const rest = items.slice(count), more = button(() => {
+    const added = firstFew(rest, 200, elementOf);
+    more.replaceWith(...added);
+    added[0].focus();
+  }, `and ${formatInteger(rest.length)} more`);
+  more.className = "more";
+  return [...items.slice(0, count).map(elementOf), ...(rest.length > 0 ? [more] : [])];
+}
+
+/** Lists labels and texts. A line never breaks inside a number. @param {string[][]} rows */
+function factList(rows) {
+  /** @param {string} text */
+  const unbroken = (text) => text.split(/(-?\d[\d.]{0,24}(?:e[-+]?\d+)?)/).map((piece, i) => (i % 2 ? make("span", "number", piece) : piece));
+  const cells = rows.flatMap(([first, ...rest]) =>
+    (rest.length > 0 ? [make("dt", "", ...unbroken(first)), make("dd", "", ...unbroken(rest.join(" ")))] : [make("dd", "wide", ...unbroken(first))]));
+  return make("dl", rows.some((row) => row.length > 1 && row[0].length > 22) ? "stacked" : "", ...cells);
+}
+
+/** Sets each part's two values one above the other. @param {Compared} value @param {string[]} labels */
+function comparedValue({ name, note, parts }, labels) {
+  const rows = parts.flatMap(([part, ...texts]) => alignedDigits(texts).map((digits, run) =>
+    make("tr", run ? "ghostly" : "", make("td", "", run ? "" : part), make("td", "faint", labels[run]), make("td", "", digits))));
+  return make("div", "compared", make("p", "", make("b", "", name), make("span", "differs", note)), make("table", "", ...rows));
 }

@@ -14,6 +14,7 @@ function drawOverlay(session, view) {
     if (other && session.ghostShown) drawPath(surface, view, other, selected, THEME.ghost);
     drawPath(surface, view, session.solid, selected, "#ffffff");
   }
+  drawPhysics(surface, view, session);
   for (const object of new Set([...(highlighted.size <= MAX_LABELS ? highlighted : []), ...(selected < 0 ? [] : [selected])])) {
     drawLabel(surface, view, session, object, highlighted.has(object) ? THEME.highlighted : THEME.ink);
   }

@@ -21,6 +21,10 @@ class Renderer {
     this.mask = new RenderTarget(gl, "colour");
     this.picks = new RenderTarget(gl, "colour", "depth");
     this.toClip = new Float32Array(16);
+    /** The view that was last drawn. @type {View | undefined} */
+    this.view = undefined;
+    /** Each run's colliders, made when they are first shown. @type {Map<Run, Wires>} */
+    this.wires = new Map();
     gl.depthFunc(gl.LEQUAL);
     gl.disable(gl.DITHER);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
@@ -29,6 +33,7 @@ class Renderer {
   /** @param {View} view @param {number} pixelRatio device pixels per CSS pixel */
   draw(view, pixelRatio) {
     const { gl } = this, { sun, uniforms } = lightsOf(this.session.solid, view);
+    this.view = view;
     this.toClip = clipMatrix(view);
     this.buildBatches(view.eye);
     const shadow = sun && shadowView(sun, view, this.session.bounds);
@@ -53,6 +58,7 @@ class Renderer {
     gl.depthMask(false);
     this.batches.translucent.draw();
     this.drawGhost();
+    if (PHYSICS_SHOWN.colliders) this.drawColliders(view.eye, pixelRatio);
     if (outlined) this.drawOutlines(pixelRatio);
     gl.depthMask(true);
     gl.disable(gl.BLEND);
@@ -118,6 +124,17 @@ class Renderer {
     gl.disable(gl.POLYGON_OFFSET_FILL);
   }
 
+  /** @param {Vec3} eye @param {number} pixelRatio */
+  drawColliders(eye, pixelRatio) {
+    const { session } = this;
+    this.gl.depthMask(false);
+    for (const run of session.ghost ? [session.ghost, session.solid] : [session.solid]) {
+      const wires = this.wires.get(run) ?? new Wires(this.gl, run);
+      this.wires.set(run, wires);
+      wires.draw(session, eye, this.toClip, pixelRatio);
+    }
+  }
+
   /** @param {number} pixelRatio */
   drawOutlines(pixelRatio) {
     const { gl, mask } = this, pixels = 2.4 * pixelRatio;
@@ -140,6 +157,8 @@ class Renderer {
    */
   pick(x, y) {
     const { gl } = this, width = gl.drawingBufferWidth, height = gl.drawingBufferHeight, pixel = new Uint8Array(4);
+    const joint = this.view ? pickJoint(this.session.solid, this.view, x, y) : -1;
+    if (joint >= 0) return joint;
     this.picks.begin(1, 1);
     gl.viewport(-Math.floor(x * width), -Math.floor((1 - y) * height), width, height);
     this.programs.object.use({ toClip: this.toClip });
