@@ -26,9 +26,9 @@ type arrayCells struct {
 }
 
 // isPlainTable reports whether a field is a system's table that has no key, and is meant to be read.
-// Those of physics are shown as joints and contacts.
+// What those of physics and the cameras hold is shown in the picture.
 func isPlainTable(f *state.Field) bool {
-	isOwn := f.Owner == state.OwnerRuntime || f.Owner == state.OwnerScene || f.Owner == physics.System
+	isOwn := slices.Contains([]string{state.OwnerRuntime, state.OwnerScene, physics.System, "cameras"}, f.Owner)
 	return f.Extent == state.Table && f.World == "" && f.Class == state.Hashed && !f.SolverMemory && !f.Info.Hidden && !isOwn
 }
 

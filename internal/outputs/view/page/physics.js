@@ -44,6 +44,9 @@ function jointsOf(run) {
 /** @param {Run | undefined} run */
 const contactsOf = (run) => (run?.current ? run.data.physics?.contacts[run.ticks[run.frame]] : undefined);
 
+/** Drops the system from the name of a joint. @param {string} name */
+const shortName = (name) => name.replace(/^physics\//, "");
+
 /** @param {number} newtons */
 const formatForce = (newtons) => (newtons < 1e4 ? `${Number(newtons.toPrecision(3))} N` : `${Number((newtons / 1e3).toPrecision(3))} kN`);
 
@@ -92,7 +95,7 @@ class Physics {
 
   /** Returns a button that chooses an object. @param {number | undefined} object @param {string} [otherwise] */
   link(object, otherwise = "an object left out") {
-    return object === undefined ? make("span", "faint", otherwise) : button(() => this.session.select(object), this.session.pageData.objects[object]);
+    return object === undefined ? make("span", "faint", otherwise) : button(() => this.session.select(object), shortName(this.session.pageData.objects[object]));
   }
 
   /** @template T @param {string} title @param {T[]} items @param {(item: T) => (Node | string)[]} rowOf */

@@ -101,6 +101,12 @@ function drawJoint(pen, { kind, a, b, min, max, off }, pixels) {
   }
 }
 
+/** Returns the radius in pixels at which a joint stays clear of the others. @param {Pen} pen @param {Joint} joint @param {Joint[]} all */
+function roomAt(pen, { a: { anchor } }, all) {
+  const distances = all.map(({ a }) => vec.length(vec.sub(a.anchor, anchor)) / pen.pixelSize(anchor));
+  return clamp(Math.min(...distances.filter((pixels) => pixels > 1)) / 2.2, 8, 26);
+}
+
 /** @param {Canvas2D} surface @param {View} view @param {Session} session */
 function drawPhysics(surface, view, session) {
   const { solid, ghost, selected, pageData } = session, newPen = () => new Pen(surface, view);
@@ -129,8 +135,8 @@ function drawPhysics(surface, view, session) {
     const joints = PHYSICS_SHOWN.joints ? jointsOf(run) : [], on = newPen(), off = newPen(), own = newPen(), joint = jointOf(run, chosen);
     for (const each of joints) {
       if (each.slot === chosen) continue;
-      drawJoint(each.off ? off : on, each, joints.length > 300 ? 0 : joints.length > 24 ? 12 : 24);
-      const name = pageData.objects[each.object].replace("physics/", "");
+      drawJoint(each.off ? off : on, each, joints.length > 300 ? 0 : roomAt(on, each, joints));
+      const name = shortName(pageData.objects[each.object]);
       if (run === solid && (joints.length <= 24 || each.off)) labels.push([each.a.anchor, each.off ? `${name}: off` : name, each.off ? THEME.bad : JOINT_COLOUR]);
     }
     if (joint && run.now[run.at.alive + chosen]) drawJoint(own, joint, 40);
@@ -149,10 +155,11 @@ function drawTags(pen, labels) {
   Object.assign(ctx, { font: "600 11px system-ui, sans-serif", textAlign: "left" });
   for (const [point, text, colour] of labels) {
     const [x, y] = pen.pixel(point) ?? [NaN, NaN], width = ctx.measureText(text).width + 8;
-    const place = [[x + 9, y - HEIGHT - 4], [x - 9 - width, y - HEIGHT - 4], [x + 9, y + 4]].find(([left, top]) =>
+    const place = [[x + 14, y - 26], [x - 14 - width, y - 26], [x + 14, y + 10], [x - 14 - width, y + 10]].find(([left, top]) =>
       taken.every(([l, t, w]) => left > l + w || l > left + width || Math.abs(top - t) > HEIGHT));
     if (!place || Number.isNaN(x)) continue;
     taken.push([...place, width]);
+    Object.assign(ctx, { strokeStyle: colour, lineWidth: 0.7 }).stroke(new Path2D(`M${x} ${y}L${place[0] + (place[0] < x ? width : 0)} ${place[1] + HEIGHT / 2}`));
     ctx.beginPath();
     ctx.roundRect(place[0], place[1], width, HEIGHT, 4);
     Object.assign(ctx, { fillStyle: `${THEME.page}d8` }).fill();
