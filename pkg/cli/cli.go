@@ -99,6 +99,7 @@ func (a *app) verbs() []*cobra.Command {
 		a.gateCommand(),
 		a.importCommand(),
 		a.initCommand(),
+		a.playCommand(),
 		a.recordCommand(),
 		a.recoverCommand(),
 		a.renderCommand(),

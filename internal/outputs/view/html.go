@@ -19,9 +19,12 @@ var pageFiles embed.FS
 // the others use while they load come first, and main.js, which starts the page, comes last.
 func scripts() []string {
 	first := []string{"math.js", "format.js", "dom.js"}
-	rest := slices.DeleteFunc(filesMatching("*.js"), func(name string) bool { return name == "main.js" || slices.Contains(first, name) })
+	rest := slices.DeleteFunc(filesMatching("*.js"), func(name string) bool { return name == "main.js" || isLive(name) || slices.Contains(first, name) })
 	return slices.Concat(first, rest, []string{"main.js"})
 }
+
+// isLive reports whether a file belongs only in a live page.
+func isLive(name string) bool { return strings.HasPrefix(name, "live") }
 
 // filesMatching lists the page's files that match a pattern, in order of name.
 func filesMatching(pattern string) []string {
@@ -38,7 +41,27 @@ const dataPlaceholder = "<data>"
 // shell is the page's HTML before and after the embedded data.
 type shell struct{ before, after string }
 
-func newShell(name string) (*shell, error) {
+// newShell returns the shell of an offline page.
+func newShell(name string) (*shell, error) { return shellWith(name, "") }
+
+// LivePage returns the page with no data, which it gets from a [Live] over a WebSocket. socketOrigin,
+// such as ws://127.0.0.1:8000, is all that the page may connect to.
+func LivePage(socketOrigin string) (string, error) {
+	s, err := shellWith("…", socketOrigin)
+	if err != nil {
+		return "", err
+	}
+	return s.before + s.after, nil
+}
+
+// shellWith returns the shell of a live page, or of an offline one if socketOrigin is empty.
+func shellWith(name, socketOrigin string) (*shell, error) {
+	sheets, sources, connect := slices.DeleteFunc(filesMatching("*.css"), isLive), scripts(), ""
+	if socketOrigin != "" { // the live files extend the others, so they follow them
+		sheets = append(sheets, filesMatching("live*.css")...)
+		sources = slices.Insert(sources, len(sources)-1, filesMatching("live*.js")...)
+		connect = "connect-src " + socketOrigin + "; "
+	}
 	var problems []error
 	read := func(file string) string {
 		text, err := pageFiles.ReadFile("page/" + file)
@@ -46,7 +69,7 @@ func newShell(name string) (*shell, error) {
 		return strings.ReplaceAll(string(text), "\r\n", "\n") // browsers normalise line endings before they hash a script
 	}
 	style := ""
-	for _, sheet := range filesMatching("*.css") {
+	for _, sheet := range sheets {
 		style += read(sheet)
 	}
 	content := struct {
@@ -55,9 +78,9 @@ func newShell(name string) (*shell, error) {
 		Scripts      []template.JS
 		Data         template.HTML
 	}{Name: name, Style: template.CSS(style), Data: dataPlaceholder}
-	// The Content Security Policy allows only the page's own style and scripts, by hash, and forbids every network request.
-	content.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + hashSource(style) + "; script-src"
-	for _, script := range scripts() {
+	// The Content Security Policy allows only the page's own style and scripts, by hash, and forbids every other request.
+	content.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; " + connect + "style-src " + hashSource(style) + "; script-src"
+	for _, script := range sources {
 		source := read(script)
 		content.Scripts = append(content.Scripts, template.JS(source))
 		content.Policy += " " + hashSource(source)

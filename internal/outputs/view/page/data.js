@@ -118,6 +118,8 @@ const CONSTANT = 0, EXACT = 1, ROUNDED = 2;
 /** For each coding, the largest possible rounding error. */
 const ROUNDING_ERROR = Float64Array.from({ length: 256 }, (_, coding) => (coding < ROUNDED ? 0 : 0.5001 / 10 ** (coding - ROUNDED)));
 
+/** @typedef {Pick<Cells, "codings" | "first" | "get" | "fill">} CellSource what a run needs of its cells, stored or live */
+
 /** Every cell of a run at every frame. Constant cells are stored once. */
 class Cells {
   /**
@@ -169,6 +171,11 @@ class Cells {
   }
 }
 
+/** @param {ByteReader} reader @param {PageData} pageData @returns {Mesh[]} */
+function readMeshes(reader, pageData) {
+  return pageData.meshes.map((m) => ({ ...m, vertexData: reader.take(24 * m.vertices).slice(), indexData: reader.take(4 * m.indices).slice() }));
+}
+
 /** @param {string} base64 */
 async function unpack(base64) {
   const text = atob(base64), packed = new Uint8Array(text.length);
@@ -178,8 +185,7 @@ async function unpack(base64) {
 
   /** @type {PageData} */
   const pageData = JSON.parse(new TextDecoder().decode(reader.take(reader.uvarint())));
-  /** @type {Mesh[]} */
-  const meshes = pageData.meshes.map((m) => ({ ...m, vertexData: reader.take(24 * m.vertices).slice(), indexData: reader.take(4 * m.indices).slice() }));
+  const meshes = readMeshes(reader, pageData);
   const runs = pageData.runs.map((data) => new Run(data, new Cells(reader, data.width, data.ticks.length), pageData.objects.length, meshes));
   return { pageData, meshes, runs };
 }

@@ -11,21 +11,27 @@ function applyFragment(session) {
   if (camera !== null && session.cameras.includes(camera)) session.lookThrough(camera);
 }
 
-async function start() {
-  const data = byId("data");
-  const { pageData, runs } = await unpack(data.textContent ?? "");
-  data.remove();
-
-  const session = new Session(pageData, runs);
+/** Builds the parts of the page for a session, and returns its features. @param {Session} session */
+function mount(session) {
   listFindings(session);
   const features = FEATURES.map((feature) => new feature(session));
   for (const part of [new Controls(session), new Timeline(session), new Inspector(session), new Stage(session), ...features]) session.painters.push(() => part.paint());
   session.painters.push(() => (document.body.dataset.state = "ready"));
   bindKeys(session, features.flatMap((feature) => feature.shortcuts ?? []));
-  applyFragment(session);
   addEventListener("hashchange", () => applyFragment(session));
   new ResizeObserver(() => session.changed()).observe(byId("stage"));
   session.changed();
+  return features;
+}
+
+async function start() {
+  const data = byId("data"), packed = data.textContent;
+  data.remove();
+  if (!packed) return startLive(); // only a live page has no data, and only it has that function
+  const { pageData, runs } = await unpack(packed);
+  const session = new Session(pageData, runs);
+  mount(session);
+  applyFragment(session);
 }
 
 start().catch((error) => {

@@ -7,7 +7,7 @@ const MAX_INTERPOLATED_GAP = 0.5;
 class Run {
   /**
    * @param {RunData} data
-   * @param {Cells} cells
+   * @param {CellSource} cells
    * @param {number} objects how many the page has, in all its runs
    * @param {Mesh[]} meshes
    */

@@ -1,0 +1,119 @@
+package play
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+// sameEdit is the time within which two saves count as one edit, as when an editor writes several
+// files or a formatter follows it. The ghost then stays the run from before both.
+const sameEdit = 700 * time.Millisecond
+
+// open loads a build of the scene, for the pages and for the trace.
+func (g *game) open(project *scene.Project) (*take, error) {
+	t, err := loadTake(g.worlds, project, g.Options)
+	if err != nil {
+		return nil, err
+	}
+	t.shown, err = g.live.NewRun(t.world.Frame())
+	if err == nil {
+		err = g.recordTrace(t)
+	}
+	if err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// reload plays the inputs so far on the scene's files, if they have changed. If that fails, the old
+// take plays on.
+func (g *game) reload(ctx context.Context) {
+	began := time.Now()
+	if !g.watcher.changed() {
+		return
+	}
+	g.publish("Playing the edited scene…")
+	project, err := g.Build()
+	files := filesOf(g.take.project)
+	var t *take
+	if err == nil {
+		files = filesOf(project)
+		t, err = g.open(project)
+	}
+	if err == nil {
+		err = t.playTo(g.log.steps, &g.log, func(in state.Input) error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return t.stepShown(in)
+		})
+	}
+	if err != nil {
+		t.close()
+		g.watch(began, slices.Concat(files, filesIn(err)))
+		if ctx.Err() == nil {
+			g.editErr = err
+			g.report("", err)
+		}
+		return
+	}
+	if began.Sub(g.edited) < sameEdit && g.ghost != nil {
+		g.take.close()
+	} else {
+		g.ghost.close()
+		g.ghost = g.take
+		g.ghost.stopRecording()
+		if g.ghost.project.Bundle.HasProgram() { // two of its processes might compete for a port or a file
+			g.ghost.close()
+		}
+	}
+	g.adopt(t)
+	g.watch(began, files)
+	g.editErr, g.edited, g.due = nil, time.Now(), time.Now()
+	g.playing = g.playing && t.ended == nil
+	g.report(fmt.Sprintf("played the edited scene to tick %d", t.world.Tick()), nil)
+}
+
+// adopt makes a take the one that is played.
+func (g *game) adopt(t *take) {
+	g.notes = nil
+	for _, w := range t.project.Warnings {
+		g.notes = append(g.notes, strings.TrimSuffix(w.Error()+"; "+w.Hint, "; "))
+	}
+	if names := g.log.unread(t.world); names != nil {
+		g.notes = append(g.notes, fmt.Sprintf("Nothing reads %s now. Those inputs are kept, in case an edit brings that back.", strings.Join(names, ", ")))
+	}
+	if rate := t.project.Bundle.Rate; g.take != nil && g.take.project.Bundle.Rate != rate {
+		g.notes = append(g.notes, fmt.Sprintf("The inputs so far were played tick for tick at %s.", rate.Label()))
+	}
+	g.take, g.actions = t, actionsOf(t.project, t.world.Schema())
+	g.controls.declare(g.actions)
+	if g.ghost == nil {
+		g.live.Show(t.shown, nil)
+	} else {
+		g.live.Show(t.shown, g.ghost.shown)
+	}
+}
+
+// watch watches the files of a build that began at some time, and notes any that it cannot.
+func (g *game) watch(began time.Time, files []string) {
+	if err := g.watcher.watch(files, began); err != nil {
+		e := fault.New(fault.IO, "some edits will not be noticed: %w", err).Hintf("on Linux, raise fs.inotify.max_user_watches")
+		g.notes = append(g.notes, e.Error())
+		g.report("", e)
+	}
+}
+
+func (g *game) report(text string, err error) {
+	if g.Report != nil {
+		g.Report(text, err)
+	}
+}

@@ -1,0 +1,147 @@
+package play
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/lsd/lsd/internal/outputs/view"
+	"github.com/lsd/lsd/pkg/fault"
+)
+
+const (
+	// maxRequestBytes is the size of a page's message. A longer one ends the connection.
+	maxRequestBytes = 64 << 10
+	// A page gets at most one message in each updateInterval, and while the run plays its time bar
+	// in each detailInterval.
+	updateInterval = 6 * time.Millisecond
+	detailInterval = 250 * time.Millisecond
+)
+
+// page is one connection. It gets a message only after it has asked for more, so nothing piles up
+// on the way to a slow one.
+type page struct {
+	game    *game
+	socket  *websocket.Conn
+	more    chan struct{}
+	answers chan answer
+}
+
+func (s *server) serveSocket(w http.ResponseWriter, r *http.Request) {
+	select {
+	case s.pages <- struct{}{}:
+		defer func() { <-s.pages }()
+	default:
+		http.Error(w, "Too many pages are open.", http.StatusServiceUnavailable)
+		return
+	}
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return // Accept has answered
+	}
+	socket.SetReadLimit(maxRequestBytes)
+	p := &page{game: s.game, socket: socket, more: make(chan struct{}, 1), answers: make(chan answer, 4)}
+	ctx, cancel := context.WithCancel(s.ctx)
+	defer cancel()
+	go func() {
+		_ = p.write(ctx)      // whatever the error is, the page has gone
+		_ = socket.CloseNow() // which ends the reading too
+	}()
+	p.read(s.ctx)
+}
+
+// read takes the page's requests until it has gone. Inputs go straight to the controls, so that the
+// next step has them whatever the game is doing.
+func (p *page) read(ctx context.Context) {
+	joined := false
+	for {
+		_, text, err := p.socket.Read(ctx)
+		if err != nil {
+			break
+		}
+		r := request{from: p}
+		switch err = json.Unmarshal(text, &r); {
+		case err != nil:
+			err = fault.New(fault.Usage, "the request is not understood")
+		case r.Op == "more":
+			select {
+			case p.more <- struct{}{}:
+			default:
+			}
+		case r.Op == "hold":
+			err = p.game.controls.set(r.Values, p)
+		case r.Op == "set":
+			err = p.game.controls.set(r.Values, nil)
+		case r.Op == "ready" && !joined:
+			joined = true
+			p.pass(ctx, request{joined: 1})
+		default:
+			p.pass(ctx, r)
+		}
+		if err != nil {
+			p.refuse(r.Op, err)
+		}
+	}
+	p.game.controls.release(p)
+	if joined {
+		p.pass(ctx, request{joined: -1})
+	}
+}
+
+func (p *page) pass(ctx context.Context, r request) {
+	select {
+	case p.game.requests <- r:
+	case <-ctx.Done():
+	}
+}
+
+// tell queues an answer. A page that has left several unread gets no more.
+func (p *page) tell(a answer) {
+	select {
+	case p.answers <- a:
+	default:
+	}
+}
+
+func (p *page) write(ctx context.Context) error {
+	var follower view.Follower
+	var detailed time.Time
+	var pending *answer
+	for {
+		began := time.Now()
+		s, outdated := p.game.board.read()
+		s.Answer = pending
+		text, err := json.Marshal(s)
+		if err != nil {
+			return err
+		}
+		details := !s.Playing || began.Sub(detailed) > detailInterval
+		if details {
+			detailed = began
+		}
+		message, err := p.game.live.Next(&follower, text, details)
+		if err != nil {
+			return err
+		}
+		if err := p.socket.Write(ctx, websocket.MessageBinary, message); err != nil {
+			return err
+		}
+		select {
+		case <-p.more:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		time.Sleep(updateInterval - time.Since(began))
+		pending = nil
+		select {
+		case a := <-p.answers:
+			pending = &a
+		case <-outdated:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

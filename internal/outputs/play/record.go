@@ -1,0 +1,173 @@
+package play
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/lsd/lsd/internal/base/outfile"
+	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+)
+
+// recording is a trace that is being written under its partial name.
+type recording struct {
+	*replay.Recorder
+	file *outfile.File
+}
+
+// record starts to write the trace of a take that is at tick 0. An unset length means a live
+// recording, which survives a crash.
+func (g *game) record(t *take, path string, length scene.Moment) error {
+	if err := outfile.CheckTraceOutput(path, t.project.Reads...); err != nil {
+		return err
+	}
+	h := g.Header
+	h.Settings.OwnInputs, h.Settings.Live, h.Settings.Length = true, !length.IsSet(), length
+	if h.Settings.Example == "" {
+		h.Settings.Scene = replay.ScenePath(path, t.project.Path)
+	}
+	file, err := outfile.Create(path)
+	if err != nil {
+		return err
+	}
+	recorder, err := replay.NewRecorder(t.world, file, h)
+	if err != nil {
+		file.Discard()
+		return err
+	}
+	t.recording = &recording{recorder, file}
+	return nil
+}
+
+// recordTrace starts to write the session's trace, if it has one.
+func (g *game) recordTrace(t *take) error {
+	if g.Trace == "" {
+		return nil
+	}
+	return g.record(t, g.Trace, scene.Moment{})
+}
+
+// commit gives a take's closed recording its final name.
+func (t *take) commit() error {
+	file := t.recording.file
+	t.recording = nil
+	return file.Commit()
+}
+
+// finish writes the session's trace. A run that has gone back is played once more for that.
+func (g *game) finish(ctx context.Context) (result Result, err error) {
+	g.ghost.close()
+	t, played := g.take, resultOf(g.take)
+	if g.Trace == "" {
+		return played, nil
+	}
+	if cancelled := g.worlds.Err() != nil; t.recording == nil || cancelled {
+		// A program's source may have been edited since it started, so its process is kept if it can be.
+		if t.checkpoints != nil && !cancelled {
+			err = t.restore(0)
+		} else {
+			t.close()
+			t, err = loadTake(ctx, t.project, g.Options)
+			defer t.close()
+		}
+		if err == nil {
+			err = g.recordTrace(t)
+		}
+		if err == nil {
+			err = t.playTo(g.log.steps, &g.log, t.step)
+		}
+	}
+	if err == nil {
+		err = t.recording.Close()
+	}
+	if err != nil {
+		return played, err
+	}
+	result = resultOf(t)
+	if played.Hashes != nil && (result.Hashes == nil || *result.Hashes != *played.Hashes) {
+		result.Warnings = append(result.Warnings, errNotRepeatable())
+	}
+	return result, t.commit()
+}
+
+func resultOf(t *take) Result {
+	r := Result{Ticks: t.world.Tick(), Failure: t.world.Failure()}
+	if t.world.Whole() {
+		r.Hashes = new(t.world.Hashes())
+	}
+	return r
+}
+
+func errNotRepeatable() *fault.Error {
+	return fault.New(fault.Run, "the same inputs gave another run than the one that was played").Hintf("`lsd selftest` finds the system that does not repeat")
+}
+
+// goldenName matches the names that a page may give a golden. None of them leaves the folder.
+var goldenName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]{0,63}$`)
+
+// errExists is the cause of a refusal that the page can overrule, by asking to replace the golden.
+var errExists = errors.New("a golden has this name already")
+
+// saveGolden plays the inputs so far on the scene's files, records that as a golden, and has the
+// gate check it before it takes its name. It returns the golden's path.
+func (g *game) saveGolden(name string, replace bool) (string, error) {
+	if filepath.Ext(name) == replay.Extension {
+		name = name[:len(name)-len(replay.Extension)]
+	}
+	path := filepath.Join(g.Goldens, name+replay.Extension)
+	_, statErr := os.Lstat(path)
+	switch {
+	case !goldenName.MatchString(name) || !filepath.IsLocal(name):
+		return "", fault.New(fault.Usage, "%q is no name for a golden", name).Hintf("use up to 64 letters, digits, dots, dashes and underscores")
+	case statErr == nil && !replace:
+		return "", fault.New(fault.Usage, "%w", errExists).At(path).Hintf("choose another name, or replace it")
+	case g.editErr != nil:
+		return "", fault.New(fault.Scene, "the scene's files have an error, so the gate would fail").Hintf("mend it, and save the golden then")
+	case g.take.steps == 0:
+		return "", fault.New(fault.Usage, "nothing has been played yet").Hintf("play at least one tick")
+	case g.take.world.Failure() != nil:
+		return "", fault.New(fault.Run, "the run fails, so the gate would too").Hintf("go back, and play on from before the failure")
+	}
+	t, err := loadTake(g.worlds, g.take.project, g.Options)
+	if err != nil {
+		return "", err
+	}
+	defer t.close()
+	if err := g.record(t, path, scene.Tick(g.take.steps)); err != nil {
+		return "", err
+	}
+	if err := cmp.Or(t.playTo(g.take.steps, &g.log, t.step), t.recording.Close()); err != nil {
+		return "", err
+	}
+	if failure := t.world.Failure(); failure != nil {
+		return "", fault.New(fault.Run, "the gate would fail: %s", failure.Error()).Hintf("play on until the check holds")
+	}
+	if t.world.Hashes() != g.take.world.Hashes() {
+		return "", errNotRepeatable()
+	}
+	if err := g.gate(t.recording.file.Partial()); err != nil {
+		return "", err
+	}
+	return path, t.commit()
+}
+
+// gate returns why the gate does not pass a trace, or nil.
+func (g *game) gate(path string) error {
+	verdicts, err := replay.Gate{Paths: []string{path}, Examples: g.Examples}.Run(g.worlds, g.Options)
+	switch {
+	case err != nil:
+		return err
+	case verdicts[0].Err != nil:
+		cause := fault.From(verdicts[0].Err, fault.Run)
+		return fault.New(cause.Code, "the gate would fail: %s", cause.Message).Hintf("%s", cause.Hint)
+	case !verdicts[0].OK:
+		return fault.New(fault.Run, "the gate would fail: %s", report.Headline(verdicts[0])).Hintf("`lsd selftest` finds a system that does not repeat")
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package play
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/runtime"
+)
+
+// status is what every message tells a page beside the frames. page/live_data.js documents each key.
+type status struct {
+	Playing bool      `json:"playing"`
+	Speed   float64   `json:"speed"`
+	Slow    bool      `json:"slow,omitempty"`
+	Busy    string    `json:"busy,omitempty"`
+	Actions []action  `json:"actions"`
+	Values  []float64 `json:"values"`
+	Notes   []string  `json:"notes"`
+	Edit    []problem `json:"edit,omitempty"`
+	Ended   *problem  `json:"ended,omitempty"`
+	Failed  bool      `json:"failed,omitempty"`
+	Answer  *answer   `json:"answer,omitempty"`
+}
+
+// answer is the outcome of one page's request, if there is something to say.
+type answer struct {
+	Op      string   `json:"op"`
+	Saved   string   `json:"saved,omitempty"`
+	Exists  bool     `json:"exists,omitempty"`
+	Problem *problem `json:"problem,omitempty"`
+}
+
+// problem is a fault as text that is safe to show.
+type problem struct {
+	Place   string `json:"place"`
+	Message string `json:"message"`
+	Hint    string `json:"hint"`
+}
+
+func problemsOf(err error) (problems []problem) {
+	var faults fault.List
+	faults.Add(err)
+	for _, e := range faults.Faults {
+		lines := strings.Split(e.Message, "\n") // the end of a program's stderr has several
+		for i := range lines {
+			lines[i] = report.EscapeControls(strings.ReplaceAll(lines[i], "\t", "    "))
+		}
+		problems = append(problems, problem{report.EscapeControls(e.Place), strings.Join(lines, "\n"), report.EscapeControls(e.Hint)})
+	}
+	return problems
+}
+
+// publish tells the pages how things stand. busy, unless empty, says what is about to take a while.
+func (g *game) publish(busy string) {
+	t := g.take
+	s := status{Playing: g.playing, Speed: g.speed, Busy: busy, Actions: g.actions, Values: []float64{}, Notes: []string{}, Edit: problemsOf(g.editErr)}
+	s.Slow = g.playing && time.Since(g.behind) < 2*time.Second
+	for _, a := range t.world.Actions() {
+		if a.Seat == 0 && a.Name != runtime.Connected {
+			s.Values = append(s.Values, a.Value)
+		}
+	}
+	for _, note := range g.notes {
+		s.Notes = append(s.Notes, report.EscapeControls(note))
+	}
+	if length, rate := t.project.Length, t.project.Bundle.Rate; length.IsSet() && t.world.Tick() > length.Floor(rate) {
+		s.Notes = append(s.Notes, fmt.Sprintf("The scene's duration ended at tick %d. Play goes on, and the trace has all of it.", length.Floor(rate)))
+	}
+	switch failure, why := t.world.Failure(), g.whyNoStep(); {
+	case failure != nil:
+		s.Ended, s.Failed = &problemsOf(failure.Fault())[0], true
+	case errors.Is(why, runtime.ErrEnded):
+		s.Ended = &problem{Message: fmt.Sprintf("The program closed at tick %d.", t.world.Tick())}
+	case why != nil:
+		s.Ended = &problemsOf(why)[0]
+	}
+	g.board.post(s)
+}
+
+// board holds the latest status. Posting never waits for a reader.
+type board struct {
+	mu     sync.Mutex
+	status status
+	next   chan struct{} // closed by the next post
+}
+
+func newBoard() *board { return &board{next: make(chan struct{})} }
+
+func (b *board) post(s status) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	close(b.next)
+	b.status, b.next = s, make(chan struct{})
+}
+
+func (b *board) read() (s status, outdated <-chan struct{}) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.status, b.next
+}

@@ -1,0 +1,95 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/lsd/lsd/internal/pictures/appearance"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+const (
+	// maxLiveObjects is how many objects a live page shows. A browser draws no more in real time.
+	maxLiveObjects = 20_000
+	// liveTrackBytes is the budget of a live run's time bar, which is sent whole when it changes.
+	liveTrackBytes = 128 << 10
+)
+
+// LiveRun is what the pages know of a run that is still being played. Only the goroutine that plays
+// may call its methods.
+type LiveRun struct {
+	live     *Live
+	id       int
+	playback *playback
+	objects  *objectSet
+	pool     *entityPool
+	history  history
+	// revision counts the changes to the tracks and to the entities' names.
+	revision int
+}
+
+// NewRun starts a run with its frame of tick 0. No page sees it before [Live.Show].
+func (l *Live) NewRun(first *state.Frame) (*LiveRun, error) {
+	model, err := appearance.NewModel(first.Bundle)
+	if err != nil {
+		return nil, err
+	}
+	l.started++
+	r := &LiveRun{live: l, id: l.started, objects: &objectSet{bundles: []*scene.Bundle{first.Bundle}}}
+	r.objects.shown = matchByName(r.objects.bundles)
+	if len(r.objects.shown) > maxLiveObjects {
+		r.objects.subsample(maxLiveObjects, nil)
+	}
+	r.pool = newEntityPool(first, r.objects)
+	r.playback = &playback{side: side{bundle: first.Bundle}, model: model, tracks: newTrackSet(0, liveTrackBytes)}
+	r.playback.layout = newLayout(first, model, r.objects.slotsIn(0, model, first.Schema))
+	r.pool.attach(r.playback.layout)
+	r.Add(state.Input{}, first)
+	return r, nil
+}
+
+// Add appends a tick: the input of the step that led to it, and its frame.
+func (r *LiveRun) Add(in state.Input, f *state.Frame) {
+	r.live.mu.Lock()
+	defer r.live.mu.Unlock()
+	tracks, l := r.playback.tracks, r.playback.layout
+	tracks.addInput(f.Tick-1, in)
+	tracks.addEvents(f)
+	changed := r.pool.assign(f) || !in.Empty()
+	for range f.Events() {
+		changed = true
+		break
+	}
+	if changed {
+		r.revision++
+	}
+	fields := len(l.fields)
+	r.history.add(f.Tick, l.cells(f))
+	if len(l.fields) != fields { // a readout has been seen for the first time
+		r.live.edition++
+	}
+}
+
+// CutBack forgets everything after a tick, and the input of the step from it.
+func (r *LiveRun) CutBack(tick int64) {
+	r.live.mu.Lock()
+	defer r.live.mu.Unlock()
+	r.history.cutBack(tick)
+	r.revision++
+	old := r.playback.tracks
+	kept := newTrackSet(0, liveTrackBytes)
+	for key, t := range old.byKey {
+		t.Markers = slices.DeleteFunc(t.Markers, func(m marker) bool { return m.Tick > tick || m.Tick == tick && t.Kind != eventTrack })
+		markers := t.Markers
+		t.Markers, t.bytes = nil, 0
+		for _, m := range markers {
+			m.Last = min(m.Last, tick)
+			kept.bytes += t.add(m)
+		}
+		if len(markers) > 0 {
+			kept.byKey[key] = t
+			kept.all = append(kept.all, t)
+		}
+	}
+	r.playback.tracks = kept
+}

@@ -1,0 +1,123 @@
+"use strict";
+// Connects a live page to lsd play, and builds the viewer's parts again when the scene changes.
+
+/** The least time, in milliseconds, between two redraws of what depends on every tick. */
+const REVISION_INTERVAL = 250;
+
+class LiveLink {
+  constructor() {
+    /** The body as it is before any script has filled it. */
+    this.blank = [...document.body.children].filter((element) => element.tagName !== "SCRIPT").map((element) => element.cloneNode(true));
+    /** @type {LiveStatus} */
+    this.status = { playing: false, speed: 1, actions: [], values: [], notes: [] };
+    /** @type {Map<number, LiveCells>} */
+    this.cells = new Map();
+    /** @type {LiveSession | undefined} */
+    this.session = undefined;
+    /** @type {(Feature & {close?(): void})[]} */
+    this.features = [];
+    this.listeners = new AbortController();
+    this.revised = 0;
+    this.stale = false;
+    this.rowsOverflowed = false;
+    this.input = new LiveInput(this);
+    this.panel = new LivePanel(this);
+
+    this.open = true;
+    this.socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
+    this.socket.binaryType = "arraybuffer";
+    this.socket.onmessage = (event) => this.receive(new ByteReader(new Uint8Array(event.data)));
+    this.socket.onclose = () => this.closed();
+
+    // From here on, the listeners of the window belong to one session's parts, and end with it.
+    const listen = addEventListener.bind(window);
+    /** @param {string} type @param {EventListenerOrEventListenerObject} listener @param {boolean | AddEventListenerOptions} [options] */
+    const listenForSession = (type, listener, options) => listen(type, listener, { signal: this.listeners.signal, ...(typeof options === "object" ? options : { capture: options }) });
+    window.addEventListener = listenForSession;
+  }
+
+  /** @param {LiveRequest} request */
+  send(request) {
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
+  }
+
+  /** @param {ByteReader} reader */
+  receive(reader) {
+    /** @type {LiveUpdate} */
+    const update = JSON.parse(new TextDecoder().decode(reader.take(reader.uvarint())));
+    const { scene, runs, entities, status } = update, meshes = scene ? readMeshes(reader, scene) : [];
+    const cells = runs.map(({ id }, i) => this.cells.get(id) ?? new LiveCells(scene?.runs[i].width ?? 0));
+    this.cells = new Map(runs.map(({ id }, i) => [id, cells[i]]));
+    runs.forEach((run, i) => cells[i].apply(run, reader));
+    this.status = status;
+
+    const pageData = scene ?? this.session?.pageData;
+    if (!pageData) return;
+    runs.forEach(({ tracks }, i) => (pageData.runs[i].tracks = tracks ?? pageData.runs[i].tracks));
+    if (entities) {
+      entities.names.forEach((name, i) => (pageData.objects[entities.first + i] = name));
+      this.rowsOverflowed = entities.overflowed;
+    }
+    if (scene) {
+      scene.runs.forEach((data, i) => (data.ticks = cells[i].ticks));
+      this.input.setScene(update.name ?? "", status.actions);
+      this.show(update.name ?? "", scene, scene.runs.map((data, i) => new Run(data, cells[i], scene.objects.length, meshes)));
+    }
+    if (status.answer) this.panel.answered(status.answer);
+    this.revise(runs);
+    this.session?.updated(!scene && runs[0].ticks.length > 0);
+    this.send({ op: "more" });
+  }
+
+  /** Tells the parts that the ticks have changed: at once if some have gone, and otherwise a few times a second. @param {RunUpdate[]} runs */
+  revise(runs) {
+    this.stale ||= runs.some(({ keep, ticks, tracks }) => keep || tracks || ticks.length > 0);
+    const due = !this.status.playing || runs.some(({ keep }) => keep) || performance.now() - this.revised > REVISION_INTERVAL;
+    if (!this.stale || !due || !this.session) return;
+    this.session.revision++;
+    this.revised = performance.now();
+    this.stale = false;
+  }
+
+  /** @param {string} name @param {PageData} pageData @param {Run[]} runs */
+  show(name, pageData, runs) {
+    const old = this.session, session = new LiveSession(pageData, runs, this);
+    if (old) {
+      this.unmount(old);
+      session.inherit(old);
+    }
+    this.session = session;
+    document.title = `${name} · lsd play`;
+    setText(byId("name"), name);
+    this.features = mount(session);
+    this.panel.attach(session);
+    session.painters.push(() => this.panel.paint(session));
+    if (!old) requestAnimationFrame(() => this.send({ op: "ready" }));
+  }
+
+  /** @param {LiveSession} session */
+  unmount(session) {
+    Object.assign(session, { painters: [], runs: [], playing: false });
+    for (const feature of this.features) feature.close?.();
+    this.listeners.abort();
+    this.listeners = new AbortController();
+    const picture = byIdAs("picture", HTMLCanvasElement);
+    document.body.replaceChildren(...this.blank.map((node) => node.cloneNode(true)));
+    // A browser allows few contexts, and frees them late. The old stage must not hear of this.
+    picture.addEventListener("webglcontextlost", (event) => event.stopImmediatePropagation(), { capture: true });
+    picture.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+
+  closed() {
+    this.open = false;
+    this.status = { ...this.status, playing: false, busy: undefined };
+    this.session?.updated(false);
+    if (this.session) return;
+    showError("This page cannot reach lsd play", "It has ended, or has too many pages open. Start it again, and open the address that it prints.");
+    document.body.dataset.state = "failed";
+  }
+}
+
+function startLive() {
+  new LiveLink();
+}

@@ -1,0 +1,104 @@
+"use strict";
+// The session of a live page. Playing and stepping at the last tick are done by lsd play. Any
+// earlier tick is only looked at, until the user plays on from it.
+
+class LiveSession extends Session {
+  /** @param {PageData} pageData @param {Run[]} runs @param {LiveLink} link */
+  constructor(pageData, runs, link) {
+    super(pageData, runs);
+    this.link = link;
+    this.ticks = runs[0].ticks;
+    this.first = 0;
+    this.last = this.playhead = this.ticks[this.ticks.length - 1];
+    this.front = 0;
+    this.revision = 0;
+    /** The playhead stays at the last tick as the run grows. */
+    this.following = true;
+    /** The page has asked for a pause, and updates from before that may still come. */
+    this.pausing = false;
+    /** What is playing is the run so far, as in an offline page. */
+    this.watching = false;
+  }
+
+  /** Takes over what the user has chosen in the session before an edit. @param {LiveSession} old */
+  inherit(old) {
+    const { following, pausing, playhead, ghostShown } = old, { bounds } = this.camera;
+    Object.assign(this, { following, pausing, playhead: Math.min(playhead, this.last), ghostShown });
+    this.selected = old.selected < 0 ? -1 : this.pageData.objects.indexOf(old.pageData.objects[old.selected]);
+    if (old.pageData.up === this.pageData.up) Object.assign(this.camera, old.camera, { bounds });
+    if (!this.cameras.some((name) => name === this.camera.sceneCamera)) this.camera.sceneCamera = undefined;
+    if (this.selected < 0) this.camera.following = false;
+  }
+
+  /** @param {boolean} grew whether the run has new ticks */
+  updated(grew) {
+    const { playing, speed } = this.link.status;
+    if ((grew || playing) && !this.pausing) {
+      this.following = true;
+      this.watching = false;
+    }
+    this.pausing &&= playing;
+    this.playing = this.watching || (playing && !this.pausing);
+    this.speed = speed;
+    this.last = this.ticks[this.ticks.length - 1];
+    this.playhead = this.following ? this.last : Math.min(this.playhead, this.last);
+    this.changed();
+  }
+
+  /** @param {number} time */
+  advance(time) {
+    if (!this.watching) return;
+    super.advance(time);
+    this.watching = this.playing;
+  }
+
+  togglePlay() {
+    if (this.playing) {
+      const { following } = this;
+      this.goTo(this.tick);
+      this.following = following;
+    } else if (this.link.open) {
+      this.pausing = false;
+      this.link.send({ op: "play", tick: this.tick < this.last ? this.tick : undefined });
+    } else {
+      this.watch();
+    }
+  }
+
+  /** Plays the ticks that there are, and drops none. */
+  watch() {
+    const wasWatching = this.watching;
+    this.goTo(this.tick);
+    if (wasWatching) return;
+    this.watching = true;
+    super.togglePlay();
+  }
+
+  /** @param {number} tick */
+  goTo(tick) {
+    if (this.link.status.playing && !this.pausing) {
+      this.pausing = true;
+      this.link.send({ op: "pause" });
+    }
+    this.following = this.watching = false;
+    super.goTo(tick);
+  }
+
+  /** @param {number} frames */
+  step(frames) {
+    if (frames < 0 || this.playing || this.tick < this.last) return super.step(frames);
+    this.pausing = false;
+    for (let i = 0; i < frames; i++) this.link.send({ op: "step" });
+  }
+
+  /** @param {number} steps */
+  changeSpeed(steps) {
+    super.changeSpeed(steps);
+    this.link.send({ op: "speed", speed: this.speed });
+  }
+
+  /** @param {number} object */
+  has(object) {
+    return this.pageData.objects[object] !== "" && super.has(object);
+  }
+}

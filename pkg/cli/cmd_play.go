@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/internal/outputs/play"
+	"github.com/lsd/lsd/pkg/replay"
+	"github.com/lsd/lsd/pkg/scene"
+	"github.com/lsd/lsd/pkg/state"
+)
+
+type playFlags struct {
+	recordFlags
+	port   uint16
+	noOpen bool
+}
+
+// playAddress is the first line of play's JSON, and playResult the last.
+type playAddress struct {
+	OK  bool   `json:"ok"`
+	URL string `json:"url"`
+}
+
+type playResult struct {
+	resultHeader
+	Ticks int64 `json:"ticks"`
+	*state.Hashes
+	Failure *state.Failure `json:"failure,omitempty"`
+	Trace   string         `json:"trace,omitempty"`
+}
+
+func (a *app) playCommand() *cobra.Command {
+	var f playFlags
+	cmd := &cobra.Command{
+		Use:   "play [SCENE]",
+		Short: "Play a scene in a browser, and edit it while it runs",
+		Long: `Play a scene in real time in a browser, with keys and a gamepad on seat 0. Pause,
+go back, and save what you played as a golden. When a file of the scene is saved,
+the new scene plays the inputs so far, with the old run as a ghost.
+
+Ctrl-C ends it, and writes the trace.`,
+		Example: `  lsd play --example platforms
+  lsd play demo -o played.lsdt`,
+		Args: argCount(0, 1, "one scene"),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.playInBrowser(cmd, f, args) },
+	}
+	f.addFlags(cmd)
+	cmd.Flags().Uint16Var(&f.port, "port", 0, "listen on port `N` of 127.0.0.1; 0 for any free one")
+	cmd.Flags().BoolVar(&f.noOpen, "no-open", false, "print the page's address, and open no browser")
+	return cmd
+}
+
+func (a *app) playInBrowser(cmd *cobra.Command, f playFlags, args []string) (err error) {
+	config := play.Config{Trace: f.output, Port: int(f.port), Goldens: goldenFolderOf(args), Examples: examples.FS(), Report: a.reportPlay}
+	config.Options = replay.Options{Registry: a.registry, Workers: a.workers}
+	config.Header, err = f.header()
+	if err != nil {
+		return err
+	}
+	a.shareStdout(f.output)
+	config.Build = func() (*scene.Project, error) {
+		project, err := a.build(cmd, f.sceneFlags, args)
+		if err != nil {
+			return nil, err
+		}
+		a.warnings = nil // the result has those of the last build
+		return project, a.warn(project.Warnings...)
+	}
+	session, err := play.Open(cmd.Context(), config)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	if a.json {
+		a.out.json(playAddress{true, session.URL()})
+	} else { // even with --quiet, since there is no other way to the page
+		a.out.line(plain.s("playing at "), accent.s(session.URL()), faint.s("  (Ctrl-C ends it)"))
+	}
+	if a.out.err != nil {
+		return a.printResult(nil, func(*printer) {})
+	}
+	if !f.noOpen {
+		go openBrowser(session.URL())
+	}
+	played, err := session.Play(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if err := a.warn(played.Warnings...); err != nil {
+		return err
+	}
+	r := playResult{a.resultHeader(true, played.Failure), played.Ticks, played.Hashes, played.Failure, f.output}
+	return a.printResult(r, func(p *printer) { printPlay(p, r) })
+}
+
+// openBrowser may not return until the browser exits. If it fails, the address has been printed.
+func openBrowser(url string) {
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	_ = browser.OpenURL(url)
+}
+
+// goldenFolderOf returns where a scene's goldens are saved: in the folder golden beside the scene if
+// there is one, as after `lsd init`, and otherwise in the one that the gate reads by default.
+func goldenFolderOf(args []string) string {
+	const name = "golden"
+	for _, path := range args {
+		for _, folder := range []string{filepath.Join(path, name), filepath.Join(filepath.Dir(filepath.Clean(path)), name)} {
+			if info, err := os.Stat(folder); err == nil && info.IsDir() {
+				return folder
+			}
+		}
+	}
+	return name
+}
+
+func (a *app) reportPlay(text string, err error) {
+	switch {
+	case err != nil:
+		a.reportError(err)
+	case !a.quiet:
+		a.err.line(faint.s(text))
+	}
+}
+
+func printPlay(p *printer, r playResult) {
+	if r.Failure == nil {
+		p.line(good.s("✓ "), plain.f("played %s", count(r.Ticks, "tick")))
+	} else {
+		p.line(bad.s("✗ "), plain.s(failureHeadline(r.Failure)))
+	}
+	rows := hashRows(r.Hashes)
+	if r.Trace != "" {
+		rows = append(rows, []styled{faint.s("trace"), plain.s(r.Trace)})
+	}
+	p.table(rows)
+}
