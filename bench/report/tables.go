@@ -109,6 +109,10 @@ func tables() []table {
 			{"Expression/chase", "towards another object, with `when`", ratio, atMost(3), expressionDetails},
 			{"Expression/wave", "a sine times a cosine", ratio, atMost(3), expressionDetails},
 		}},
+		{name: "play", rounds: 5, figures: []figure{
+			{"PlayInput", "inputs that are in the next tick", "{%-next}%", atLeast(99), "{ms} ms until a page has that tick, at 60 Hz"},
+			{"PlayEdit", "from saving an edit until a page has the new run, after a minute of `yard`", "{s} s", under(1), ""},
+		}},
 		{name: "serve", rounds: 3, figures: []figure{
 			{"Serve/1_envs", "steps a second of one world", "{served-steps/s}", none, "{ratio}× those in Go"},
 			{"Serve/64_envs", "of 64 worlds on two workers", "{served-steps/s}", none, "{ratio}× those in Go"},

@@ -72,7 +72,7 @@ func TestNoVerbLetsATraceStartAProcess(t *testing.T) {
 		"build T -o built", "calibrate T --fit sim.gain=0..1", "describe T --at 2", "diff T linked.lsdt", "export T -o poses.csv", "export T -o exported/", "run exported",
 		"gate T --against lsd", "gate --add T --scene plain.yaml", "import T -o imported.lsdt", "record -o new.lsdt --scene T",
 		"recover T -o saved.lsdt", "render T --size 8x8 -o picture.png", "replay T --against lsd", "replay T --seek 2", "run T",
-		"run plain.yaml --inputs T", "selftest T", "serve T", "shrink T -o small.lsdt", "view T",
+		"play T --no-open", "run plain.yaml --inputs T", "selftest T", "serve T", "shrink T -o small.lsdt", "view T",
 	}
 	for _, line := range lines {
 		lsd(strings.ReplaceAll(line, " T", " beside.lsdt"))

@@ -63,7 +63,7 @@ func (a *app) playInBrowser(cmd *cobra.Command, f playFlags, args []string) (err
 	if err != nil {
 		return err
 	}
-	a.shareStdout(f.output)
+	a.shareStdout()
 	config.Build = func() (*scene.Project, error) {
 		project, err := a.build(cmd, f.sceneFlags, args)
 		if err != nil {

@@ -45,9 +45,10 @@ func (g *game) record(t *take, path string, length scene.Moment) error {
 	return nil
 }
 
-// recordTrace starts to write the session's trace, if it has one.
+// recordTrace starts to write the session's trace, if it has one. A stream cannot be started
+// again after an edit, so it is written only at the end.
 func (g *game) recordTrace(t *take) error {
-	if g.Trace == "" {
+	if g.Trace == "" || outfile.IsStream(g.Trace) {
 		return nil
 	}
 	return g.record(t, g.Trace, scene.Moment{})
@@ -77,7 +78,7 @@ func (g *game) finish(ctx context.Context) (result Result, err error) {
 			defer t.close()
 		}
 		if err == nil {
-			err = g.recordTrace(t)
+			err = g.record(t, g.Trace, scene.Moment{})
 		}
 		if err == nil {
 			err = t.playTo(g.log.steps, &g.log, t.step)

@@ -24,10 +24,10 @@ class LiveSession extends Session {
   inherit(old) {
     const { following, pausing, playhead, ghostShown } = old, { bounds } = this.camera;
     Object.assign(this, { following, pausing, playhead: Math.min(playhead, this.last), ghostShown });
-    this.selected = old.selected < 0 ? -1 : this.pageData.objects.indexOf(old.pageData.objects[old.selected]);
+    this.select(this.pageData.objects.indexOf(old.pageData.objects[old.selected]));
     if (old.pageData.up === this.pageData.up) Object.assign(this.camera, old.camera, { bounds });
     if (!this.cameras.some((name) => name === this.camera.sceneCamera)) this.camera.sceneCamera = undefined;
-    if (this.selected < 0) this.camera.following = false;
+    if (!this.has(this.selected)) this.camera.following = false;
   }
 
   /** @param {boolean} grew whether the run has new ticks */

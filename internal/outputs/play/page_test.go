@@ -1,0 +1,126 @@
+package play_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/lsd/lsd/internal/testing/browser"
+	"github.com/lsd/lsd/internal/testing/playclient"
+)
+
+func TestPage(t *testing.T) {
+	browser.Each(t, browser.Options{}, func(t *testing.T, b browser.Tab) {
+		t.Run("keys, edits and a golden", func(t *testing.T) { testPlaying(t, b) })
+		t.Run("other keys and a gamepad", func(t *testing.T) { testBindings(t, b) })
+		t.Run("a robot", func(t *testing.T) { testSliders(t, b) })
+	})
+}
+
+// open starts a session and opens its page. The second page watches what the server does.
+func open(t *testing.T, b browser.Tab, args ...string) (browser.Tab, *playclient.Session, *playclient.Page) {
+	s := playclient.Start(t, args...)
+	b = b.Open(t, s.URL)
+	t.Cleanup(func() { b.Open(t, "about:blank") })
+	p := s.Connect(t)
+	p.Until(func() bool { return p.Status.Playing })
+	b.WaitFor(`document.body.dataset.state === "ready"`)
+	return b, s, p
+}
+
+func pause(b browser.Tab, p *playclient.Page) {
+	b.Press("p")
+	p.Until(func() bool { return !p.Status.Playing })
+	expectTick(b, p.Last())
+}
+
+func expectTick(b browser.Tab, tick int64) {
+	b.T.Helper()
+	b.WaitFor(`byId("tick").textContent === formatInteger(%d)`, tick)
+}
+
+func testPlaying(t *testing.T, b browser.Tab) {
+	inProject(t, walk)
+	b, s, p := open(t, b, "-o", "played.lsdt")
+	release := b.Hold("d")
+	p.Until(func() bool { return p.Status.Values[0] == 1 })
+	release()
+	release = b.Hold(browser.ArrowDown)
+	p.Until(func() bool { return p.Status.Values[0] == 0 && p.Status.Values[1] == -1 })
+	browser.Eval[bool](b, `dispatchEvent(new Event("blur"))`)
+	p.Until(func() bool { return p.Status.Values[1] == 0 && p.Last() > 10 })
+	release()
+	pause(b, p)
+	b.ExpectText(`[data-action="move_x"] .control`, "A  ←|D  →")
+
+	// A step has the key that is held, and looking back drops nothing.
+	last := p.Last()
+	before, _ := p.Position(0, "ball", last)
+	release = b.Hold("a")
+	b.Press(".")
+	p.Until(func() bool { return p.Last() == last+1 })
+	release()
+	expectAt(t, p, 0, "ball", last+1, before[0]-0.1, before[1])
+	expectTick(b, last+1)
+	b.Press(",,,")
+	expectTick(b, last-2)
+	b.ExpectText("#banner", "Pplays on from here, and drops the 3 later ticks")
+
+	save(t, "scene.yaml", with(walk, "rate: 50", "<b>rat</b>: 50"))
+	b.WaitFor(`document.querySelector("#banner .edit")`)
+	if got := b.Text("#banner .problem"); !strings.HasPrefix(got, "scene.yaml:3") || !strings.Contains(got, "<b>rat</b>") {
+		t.Errorf("the error is shown as %q", got)
+	}
+	b.Keep("play-error")
+	edit(t, p, "scene.yaml", with(walk, "speed: 5", "speed: 8"))
+	b.WaitFor(`document.querySelector("#runs .ghost") && !document.querySelector("#banner .edit")`)
+	expectTick(b, last-2)
+	b.Keep("play-ghost")
+	b.Press(",") // a key of the old parts would step twice
+	expectTick(b, last-3)
+
+	b.ClickOn("#golden-name")
+	b.Press("wasd" + browser.Enter)
+	b.WaitFor(`document.querySelector("#golden-outcome .saved")`)
+	expectOK(t, "gate", "golden/wasd.lsdt")
+
+	b.Press(browser.Home + "p")
+	p.Until(func() bool { return p.Status.Playing && p.Last() > last })
+	pause(b, p)
+	expectAt(t, p, 0, "ball", p.Last(), 0, 0)
+	expectTrace(t, s, p.Last())
+	b.WaitFor(`byId("banner").textContent.startsWith("lsd play has ended")`)
+}
+
+func testBindings(t *testing.T, tab browser.Tab) {
+	inProject(t, with(walk, "name: walk", "name: other keys"))
+	b, _, _ := open(t, tab)
+	b.ClickOn(`[data-action="move_x"] .more`)
+	b.Press("w")
+	b.ExpectText(`[data-action="move_x"] .more, [data-action="move_y"] .more`, "W|↑")
+
+	b, _, p := open(t, tab) // on another port
+	release := b.Hold("w")
+	p.Until(func() bool { return p.Status.Values[0] == 1 })
+	release()
+	if p.Status.Values[1] != 0 {
+		t.Errorf("W still works move_y: %v", p.Status.Values)
+	}
+	// No browser can be given a gamepad, so the page is. One axis is within the dead zone, and the other halfway from there.
+	browser.Eval[bool](b, `{ navigator.getGamepads = () => [{ axes: [0.1, -0.575], buttons: [] }]; return true }`)
+	p.Until(func() bool { return p.Status.Values[0] == 0 && p.Status.Values[1] == 0.5 })
+}
+
+func testSliders(t *testing.T, b browser.Tab) {
+	b, _, p := open(t, b, "--example", "robot")
+	elbow := p.Status.Actions[0]
+	b.Click(b.Box(`[data-action="elbow"] [type="range"]`).At(0.01, 0.5))
+	p.Until(func() bool { return p.Status.Values[0] < elbow.Low+0.2 })
+	release := b.Hold("d")
+	p.Until(func() bool { return p.Status.Values[0] > elbow.Low+0.3 })
+	release()
+	pause(b, p)
+	if got := p.Status.Values[0]; got == elbow.Rest || got < elbow.Low+0.3 {
+		t.Errorf("the elbow's target has gone to %v", got)
+	}
+	b.Keep("play-robot")
+}

@@ -1,0 +1,89 @@
+package play_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/lsd/lsd/internal/testing/playclient"
+)
+
+// balls returns a manifest whose program is this test's own executable, with sim.py standing for its source.
+func balls(t *testing.T, params string) string {
+	self, err := os.Executable()
+	must(t, err)
+	return fmt.Sprintf("edition: 2\nrate: 10\nmembers: [{id: sim, program: [%q, balls, sim.py], params: {%s}}]\n", self, params)
+}
+
+func TestAProgramGoesBackAndIsPlayedAgainWhenItsSourceIsSaved(t *testing.T) {
+	for _, restore := range []string{"restart", "fields", "savestate"} {
+		t.Run(restore, func(t *testing.T) {
+			inProject(t, balls(t, "restore: "+restore))
+			write(t, "sim.py", "")
+			write(t, "forces.py", "")
+			s := playclient.Start(t, "-o", "played.lsdt")
+			p := s.Connect(t)
+			p.Send(`{"op": "hold", "values": {"push": 2}}`)
+			p.Step(25)
+			p.Send(`{"op": "hold", "values": {"push": 0}}`)
+			p.Send(`{"op": "step", "tick": 12}`)
+			p.Until(func() bool { return p.Last() == 13 })
+			const x = 0.1 * (12*13/2 + 12) // its speed has grown by 1 m/s in each of 12 steps
+			expectAt(t, p, 0, "red", 13, x, 0)
+			if restore != "fields" {
+				t.Setenv("BALLS_GAIN", "10")
+				edit(t, p, "forces.py", "gain = 10")
+				expectAt(t, p, 0, "red", 13, 2*x, 0)
+				expectAt(t, p, 1, "red", 13, x, 0)
+			}
+			if answer := p.Ask(`{"op": "golden", "name": "lap"}`); answer.Problem != nil {
+				t.Error(answer.Problem)
+			}
+			expectTrace(t, s, 13)
+			expectOK(t, "gate")
+		})
+	}
+}
+
+func TestAProgramThatClosesOrCrashesCanBePlayedOn(t *testing.T) {
+	inProject(t, balls(t, "fault: crash, at: 8"))
+	s := playclient.Start(t, "-o", "played.lsdt")
+	p := s.Connect(t)
+	p.Step(7)
+	p.Send(`{"op": "step"}`)
+	p.Until(func() bool { return p.Status.Ended != nil })
+	if !strings.Contains(p.Status.Ended.Message, "tick 8") {
+		t.Errorf("it ended with %+v", p.Status.Ended)
+	}
+	p.Send(`{"op": "hold", "values": {"quit": 1}}`)
+	p.Send(`{"op": "step", "tick": 4}`)
+	p.Until(func() bool {
+		return p.Status.Ended != nil && strings.Contains(p.Status.Ended.Message, "closed at tick 4")
+	})
+	if answer := p.Ask(`{"op": "golden", "name": "quits"}`); answer.Problem != nil {
+		t.Error(answer.Problem)
+	}
+	expectTrace(t, s, 4)
+	expectOK(t, "gate")
+}
+
+func TestTheTraceIsWrittenAlthoughTheProgramNoLongerStarts(t *testing.T) {
+	for _, restore := range []string{"restart", "fields"} {
+		inProject(t, balls(t, "restore: "+restore))
+		t.Setenv("BALLS_FAULT", "")
+		write(t, "sim.py", "")
+		s := playclient.Start(t, "-o", "played.lsdt")
+		p := s.Connect(t)
+		p.Step(5)
+		p.Send(`{"op": "step", "tick": 2}`)
+		p.Until(func() bool { return p.Last() == 3 })
+		t.Setenv("BALLS_FAULT", "version")
+		save(t, "sim.py", "broken")
+		p.Until(func() bool { return p.Status.Edit != nil })
+		p.Step(1)
+		s.Stop()
+		t.Setenv("BALLS_FAULT", "")
+		expectTrace(t, s, 4)
+	}
+}
