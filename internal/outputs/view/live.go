@@ -52,6 +52,7 @@ type runUpdate struct {
 	Keep   []int64  `json:"keep,omitzero"`
 	Ticks  []int64  `json:"ticks"`
 	Tracks []*track `json:"tracks,omitzero"`
+	Cues   []cue    `json:"cues,omitempty"`
 
 	base  *liveFrame // the last frame that the page keeps
 	added []*liveFrame
@@ -96,6 +97,10 @@ func (l *Live) Next(f *Follower, status json.RawMessage, details bool) ([]byte, 
 		}
 		f.runs[r.id] = known
 		u := known.advance(r)
+		u.Cues = r.cues
+		if !isNew && u.base != nil {
+			u.Cues = r.cues[r.cuesAfter(u.base.tick):]
+		}
 		if isNew || details && known.revision != r.revision {
 			known.revision, u.Tracks = r.revision, r.playback.tracks.sorted()
 			if i == 0 && r.pool.tables != nil {
@@ -218,6 +223,9 @@ func (l *Live) describe() (*pageData, []byte) {
 			described.Objects[slot] = indices[own]
 		}
 		data.Runs = append(data.Runs, described)
+	}
+	for _, w := range l.runs[0].playback.sound.warnings() {
+		data.Notes = append(data.Notes, report.EscapeControls(w.Error()))
 	}
 	data.Meshes = ms.entries
 	return data, ms.data

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/scene"
@@ -13,6 +14,9 @@ const (
 	maxLiveObjects = 20_000
 	// liveTrackBytes is the budget of a live run's time bar, which is sent whole when it changes.
 	liveTrackBytes = 128 << 10
+	// liveSoundBytes is the budget of its clips. It keeps the latest liveCues cues, or at least half as many.
+	liveSoundBytes = 64 << 20
+	liveCues       = 50_000
 )
 
 // LiveRun is what the pages know of a run that is still being played. Only the goroutine that plays
@@ -24,6 +28,7 @@ type LiveRun struct {
 	objects  *objectSet
 	pool     *entityPool
 	history  history
+	cues     []cue // in order of tick
 	// revision counts the changes to the tracks and to the entities' names.
 	revision int
 }
@@ -44,6 +49,10 @@ func (l *Live) NewRun(first *state.Frame) (*LiveRun, error) {
 	r.playback = &playback{side: side{bundle: first.Bundle}, model: model, tracks: newTrackSet(0, liveTrackBytes)}
 	r.playback.layout = newLayout(first, model, r.objects.slotsIn(0, model, first.Schema))
 	r.pool.attach(r.playback.layout)
+	r.playback.sound, err = newSoundTrack(first, liveSoundBytes)
+	if err != nil {
+		return nil, err
+	}
 	r.Add(state.Input{}, first)
 	return r, nil
 }
@@ -63,6 +72,7 @@ func (r *LiveRun) Add(in state.Input, f *state.Frame) {
 	if changed {
 		r.revision++
 	}
+	r.addCues(f)
 	fields := len(l.fields)
 	r.history.add(f.Tick, l.cells(f))
 	if len(l.fields) != fields { // a readout has been seen for the first time
@@ -70,11 +80,25 @@ func (r *LiveRun) Add(in state.Input, f *state.Frame) {
 	}
 }
 
+func (r *LiveRun) addCues(f *state.Frame) {
+	if len(r.cues) > liveCues {
+		r.cues = slices.Delete(r.cues, 0, liveCues/2)
+		r.playback.sound.tick = f.Tick // as after going back, every voice gets a cue, since a loop's may have been dropped
+	}
+	r.cues = append(r.cues, r.playback.sound.cuesOf(f)...)
+}
+
+// cuesAfter returns the index of the first cue after a tick.
+func (r *LiveRun) cuesAfter(tick int64) int {
+	return sort.Search(len(r.cues), func(i int) bool { return r.cues[i][0] > float64(tick) })
+}
+
 // CutBack forgets everything after a tick, and the input of the step from it.
 func (r *LiveRun) CutBack(tick int64) {
 	r.live.mu.Lock()
 	defer r.live.mu.Unlock()
 	r.history.cutBack(tick)
+	r.cues = r.cues[:r.cuesAfter(tick)]
 	r.revision++
 	old := r.playback.tracks
 	kept := newTrackSet(0, liveTrackBytes)

@@ -63,6 +63,7 @@ class LiveLink {
       this.input.setScene(update.name ?? "", status.actions);
       this.show(update.name ?? "", scene, scene.runs.map((data, i) => new Run(data, cells[i], scene.objects.length, meshes)));
     }
+    this.session?.runs.forEach((run, i) => addSoundCues(run, runs[i].cues ?? []));
     if (status.answer) this.panel.answered(status.answer);
     this.revise(runs);
     this.session?.updated(!scene && runs[0].ticks.length > 0);

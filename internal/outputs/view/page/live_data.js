@@ -48,6 +48,7 @@
  * @property {number[]} [keep] the ticks of the frames that stay, if not all do
  * @property {number[]} ticks of the new frames, which follow the JSON
  * @property {TrackData[]} [tracks]
+ * @property {Cue[]} [cues] of the sound, in place of any from their first tick on
  */
 
 /**

@@ -71,9 +71,10 @@ class LiveInput {
     const { code, target } = event;
     const typing = target instanceof HTMLInputElement && (target.type !== "range" || code.startsWith("Arrow"));
     const pressing = target instanceof HTMLElement && target.matches("button, select, summary") && ["Space", "Enter"].includes(code);
+    const steering = target instanceof HTMLCanvasElement && target.matches(":focus-visible"); // the camera, by keyboard
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (this.choosing) this.choose(code);
-    else if (typing || pressing || document.querySelector("dialog[open]") || !this.bindings.uses(code)) return;
+    else if (typing || pressing || steering || document.querySelector("dialog[open]") || !this.bindings.uses(code)) return;
     else if (event.shiftKey && !this.link.status.playing) return; // the way to the viewer's own use of that key
     else this.keys.add(code);
     event.preventDefault();
