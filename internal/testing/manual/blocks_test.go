@@ -67,6 +67,9 @@ func adapt(text string) (run, elsewhere string) {
 	case has("go run ./bench/report"): // minutes of measuring, so only its flags are tried
 		bare, _, _ := strings.Cut(text, " #")
 		return strings.Replace(bare, "run ", `run -C "$CHECKOUT" `, 1) + " -h", ""
+	case has("go run ./cmd/lsd "):
+		bare, _, _ := strings.Cut(text, " #")
+		return `(cd "$CHECKOUT" && ` + bare + ")", ""
 	case has("(cd bench/peers && npm ci)"):
 		return `test -f "$CHECKOUT/bench/peers/package-lock.json"`, ""
 	case has("python3 -m pip install ./sdk/python"): // .ci/python tries real installations

@@ -30,7 +30,7 @@ func TestEveryCommandRuns(t *testing.T) {
 		}
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
-			if page == "docs/programs.md" && exec.CommandContext(t.Context(), "python3", "-c", "import numpy").Run() != nil {
+			if (page == "README.md" || page == "docs/programs.md") && exec.CommandContext(t.Context(), "python3", "-c", "import numpy").Run() != nil {
 				t.Skip("it needs python3 with NumPy; .ci/python runs it")
 			}
 			if page == "docs/gym.md" && exec.CommandContext(t.Context(), "python3", "-c", "import gymnasium").Run() != nil {
