@@ -61,6 +61,10 @@ jobs:
         with:
           install-only: true
           version: "~> v2"
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: python3 -m pip install build setuptools numpy
       - run: bash .ci/package
       - uses: actions/upload-artifact@v4
         with:
