@@ -2,7 +2,6 @@ package replay
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -66,19 +65,6 @@ func ignoreClosing(err error) error {
 // OpenEnded reports whether the run has no length, and lasts until a program closes. Its Ticks are
 // then [scene.MaxTicks].
 func (r *Run) OpenEnded() bool { return r.Ticks == scene.MaxTicks && r.World.Bundle().HasProgram() }
-
-// noteProgram sets d.InProgram, once d.Systems is complete.
-func (d *Divergence) noteProgram(b *scene.Bundle) {
-	if len(d.Systems) > 0 {
-		id, _, _ := strings.Cut(d.Systems[0], "/")
-		d.InProgram = isProgram(b, id)
-	}
-}
-
-func isProgram(b *scene.Bundle, system string) bool {
-	m := b.Member(system)
-	return m != nil && m.Program != nil
-}
 
 // closedProgram returns the name of a program that has closed, or "".
 func closedProgram(w *runtime.World) string {

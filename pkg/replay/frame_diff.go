@@ -13,7 +13,6 @@ import (
 
 	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/physics/joint"
-	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -298,64 +297,4 @@ func (c *frameDiff) differences(order []changedField) []Difference {
 		all = append(all, c.listed[key]...)
 	}
 	return all[:min(len(all), MaxListed)]
-}
-
-// inRunOrder sorts fields by when their system runs. Within one system, its subsystems come in the
-// order of their declaration. Within one of those, the scene's fields come
-// first and an attached world's bookkeeping tables come last. The scene and the runtime are not
-// systems, so the fields that they write come after all others.
-func inRunOrder(changed []changedField, schema *state.Schema) []changedField {
-	order := schema.RunOrder
-	systemRank := func(c changedField) int {
-		if i := slices.Index(order, c.system); i >= 0 {
-			return i
-		}
-		if c.system == state.OwnerRuntime {
-			return len(order) + 1
-		}
-		return len(order)
-	}
-	subsystemRank := func(c changedField) int { // a field that names no subsystem comes last
-		if i := slices.Index(schema.Subsystems, c.writer()); i >= 0 {
-			return i
-		}
-		return len(schema.Subsystems)
-	}
-	fieldRank := func(c changedField) int {
-		switch f := c.field; {
-		case systemRank(c) >= len(order), f.Owner == state.OwnerScene:
-			return 0
-		case f.World != "" && f.Extent == state.Table && f.Key == "" && !fieldview.IsArray(f):
-			return 2
-		}
-		return 1
-	}
-	return slices.SortedStableFunc(slices.Values(changed), func(a, b changedField) int {
-		return cmp.Or(systemRank(a)-systemRank(b), subsystemRank(a)-subsystemRank(b), fieldRank(a)-fieldRank(b))
-	})
-}
-
-// distance returns the largest difference between the components of two values, both as a number
-// and in units in the last place.
-func distance(a, b state.Value) (delta float64, ulps uint64) {
-	for ; len(a.Layout) > 0; a, b = dropParts(a, 1), dropParts(b, 1) {
-		if d := math.Abs(a.Float(0) - b.Float(0)); d > delta {
-			delta = min(d, math.MaxFloat64)
-		}
-		if p := a.Layout[0]; fieldview.IsFloat(p) {
-			x, y := ordinal(a.Uint(0), p.Kind), ordinal(b.Uint(0), p.Kind)
-			ulps = max(ulps, max(x, y)-min(x, y))
-		}
-	}
-	return delta, ulps
-}
-
-// ordinal maps a float's bits to an integer that increases by one from each float to the next. Both
-// zeros map to the same integer.
-func ordinal(bits uint64, kind ecs.Kind) uint64 {
-	sign := uint64(1) << (8*kind.Size() - 1)
-	if bits&sign != 0 {
-		return sign - bits&^sign
-	}
-	return sign + bits
 }

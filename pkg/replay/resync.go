@@ -8,6 +8,7 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
+	"github.com/lsd/lsd/pkg/trace"
 )
 
 // checkCanResync refuses a resync of a world that cannot be restored. Otherwise that would show
@@ -21,14 +22,14 @@ func checkCanResync(w *runtime.World, compare scene.Compare) error {
 		Hintf("have it declare that it is restorable, or give it a savestate; or leave resync out")
 }
 
-// unrestorableProgram returns the name of a program that can only be started again, or "".
-func unrestorableProgram(w *runtime.World) string {
-	for _, p := range w.Programs() {
-		if !p.Restorable {
-			return p.Name
-		}
+// checkResync refuses a trace that lacks a checkpoint at some multiple of resync.
+func checkResync(r *trace.Reader, resync int64) error {
+	h := r.Header()
+	if resync == 0 || h.Detail != trace.Hashes && resync%h.CheckpointEvery == 0 {
+		return nil
 	}
-	return ""
+	return fault.New(fault.Trace, "resync needs a checkpoint every %d ticks, and %w", resync, errStateNotStored).At(r.Name()).
+		Hintf("record it with `--detail frames --checkpoint-every %d`, the default for a scene with that resync; `lsd gate --update` does so too", resync)
 }
 
 // resync restores the trace's state, if the world is about to step from a tick at

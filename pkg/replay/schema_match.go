@@ -186,37 +186,3 @@ func (match *schemaMatch) framesAgree(expected, actual *state.Frame) bool {
 		return a != nil && b != nil && !bytes.Equal(a.Bytes(), b.Bytes())
 	})
 }
-
-// changedField is a field that differs, with the system that writes the differing rows.
-type changedField struct {
-	field  *state.Field
-	system string
-}
-
-// writer returns what a report calls the system, which includes its subsystem.
-func (c changedField) writer() string { return fieldview.Writer(c.field, c.system) }
-
-// changed returns the unpaired fields, and those that must have the same bits and whose marks differ.
-func (match *schemaMatch) changed(expected, actual tickHashes) []changedField {
-	var changed []changedField
-	for side, schema := range [2]*state.Schema{match.expected, match.actual} {
-		for _, i := range match.unpaired[side] {
-			changed = append(changed, changedField{&schema.Fields[i], schema.Fields[i].Owner})
-		}
-	}
-	differs := func(m markPair) bool { return expected.marks[m.expected] != actual.marks[m.actual] }
-	for _, m := range match.marks {
-		f := &match.actual.Fields[m.Field]
-		claimantDiffers := func(other markPair) bool { return other.Field == m.Field && other.Claimant != "" && differs(other) }
-		switch {
-		case !differs(m) || !match.isExact(m.fields):
-		case m.Claimant != "":
-			changed = append(changed, changedField{f, m.Claimant})
-		case len(f.Claims) == 1:
-			changed = append(changed, changedField{f, f.Claims[0].System})
-		case !slices.ContainsFunc(match.marks, claimantDiffers):
-			changed = append(changed, changedField{f, f.Owner})
-		}
-	}
-	return changed
-}

@@ -12,9 +12,6 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// resetTicks is how far a run is played before a reset, and compared after it.
-const resetTicks = 300
-
 // Proof is the result of a self-test.
 type Proof struct {
 	Ticks int64 `json:"ticks"`
