@@ -24,7 +24,7 @@ type runConfig struct {
 	inputs func(*runtime.World) (inputSource, error)
 	// compare is how close the run must be. The zero value asks for the same bits.
 	compare scene.Compare
-	// ignoreGone lets the run agree though fields are gone, for those who only read the trace.
+	// ignoreGone lets the run agree although recorded fields are gone. It is for a [Player], which judges nothing.
 	ignoreGone bool
 }
 
@@ -94,7 +94,7 @@ func newChecker(ctx context.Context, r *trace.Reader, config runConfig, opts Opt
 		}
 	}
 	if err := c.restoreFirstTick(); err != nil {
-		return nil, err
+		return nil, errors.Join(err, w.Close())
 	}
 	return c, nil
 }
@@ -170,6 +170,21 @@ func (c *checker) jumpTo(tick int64, checkpoint bool) (err error) {
 		return err
 	}
 	return c.compare()
+}
+
+// verifiedFrame returns the state that a trace stores at a cursor's tick, or nil if it stores none.
+// It is an error if that state does not have the tick's hashes.
+func verifiedFrame(cursor *trace.Cursor) (*state.Frame, error) {
+	stored, err := cursor.Frame()
+	if stored == nil {
+		return nil, err
+	}
+	found, recorded := stored.Rehash(), cursor.Record().Hashes
+	hasState := found.State != 0 // a frame that lacks a table has only a pose hash
+	if found.Pose != recorded.Pose || hasState && found.State != recorded.State {
+		return nil, recording.ErrStoredState(stored.Tick)
+	}
+	return stored, nil
 }
 
 func cursorAt(r *trace.Reader, tick int64) (*trace.Cursor, error) {
@@ -292,7 +307,7 @@ func (c *checker) compareInexact() error {
 	if c.schemas.tolerance == nil {
 		return errDiverged
 	}
-	stored, err := c.verifiedFrame()
+	stored, err := verifiedFrame(c.cursor)
 	if err != nil {
 		return err
 	}

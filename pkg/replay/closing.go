@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/lsd/lsd/pkg/runtime"
@@ -76,8 +77,8 @@ func closedProgram(w *runtime.World) string {
 	return ""
 }
 
-// diffClosing returns the divergence of two worlds that were given the same step, if the program of
-// only one of them closed in its place.
+// diffClosing compares two worlds that were given the same step. It returns a divergence if a program
+// closed in only one of them.
 func diffClosing(expected, actual *runtime.World) *Divergence {
 	a, b := closedProgram(expected), closedProgram(actual)
 	if (a == "") == (b == "") {
@@ -89,6 +90,6 @@ func diffClosing(expected, actual *runtime.World) *Divergence {
 	if b != "" {
 		d.Tick, d.Closing.Actual = last, new(last-1)
 	}
-	d.Systems = []string{a + b}
+	d.Systems = []string{cmp.Or(a, b)}
 	return d
 }

@@ -33,8 +33,8 @@ func (c *Comparison) OK() bool { return c.Divergence == nil }
 //
 // The tolerances are those of the options, laid over the scenes' own if both scenes have the same.
 func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, error) {
-	// Finding a cause takes experiments in which the traces play different parts. Giving out those
-	// parts by the traces' content makes the answer independent of the order of the arguments.
+	// The search for a cause treats the two traces differently. Sorting them by their content makes
+	// the answer independent of the order of the arguments.
 	if a.Checksum() <= b.Checksum() {
 		return diffInOrder(ctx, a, b, opts)
 	}
@@ -48,20 +48,10 @@ func Diff(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, e
 
 func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Comparison, error) {
 	x, y := a.Header(), b.Header()
-	var shared scene.Compare
-	if maps.Equal(x.Bundle.Compare.Tolerance, y.Bundle.Compare.Tolerance) {
-		shared.Tolerance = x.Bundle.Compare.Tolerance
-	}
-	compare := overlay(shared, scene.Compare{Tolerance: opts.Compare.Tolerance})
-	match := matchRuns(x.Schema, y.Schema, x.Bundle, y.Bundle)
-	match.extraDiffers = true
-	if x.Settings.Imported && y.Settings.Imported {
-		match.pairLogColumns()
-	}
-	if err := cmp.Or(compare.Check(), checkCompare(scene.Compare{Tolerance: match.withoutLogColumns(compare.Tolerance)}, x.Schema, y.Schema)); err != nil {
+	match, compare, err := matchTraces(x, y, opts)
+	if err != nil {
 		return nil, err
 	}
-	match.allow(compare)
 	c := &Comparison{Ticks: [2]int64{a.Ending().Tick, b.Ending().Tick}, FieldsAdded: match.added, FieldsRemoved: match.removed}
 	c.FirstTick = firstTick(a, b)
 	if end := min(c.Ticks[0], c.Ticks[1]); end < c.FirstTick {
@@ -98,11 +88,11 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 		}
 		return c, nil
 	default:
-		lacking := a
+		sparser := a // the trace that an error names
 		if x.Detail != trace.Hashes {
-			lacking = b
+			sparser = b
 		}
-		if err := match.checkCompared(lacking, c.Exact, min(c.Ticks[0], c.Ticks[1])); err != nil {
+		if err := match.checkCompared(sparser, c.Exact, min(c.Ticks[0], c.Ticks[1])); err != nil {
 			return nil, err
 		}
 		return c, nil
@@ -111,6 +101,25 @@ func diffInOrder(ctx context.Context, a, b *trace.Reader, opts Options) (*Compar
 		return nil, err
 	}
 	return c, c.explain(ctx, a, b, compare, found, opts)
+}
+
+// matchTraces pairs the fields of two traces, and returns the tolerances that it compares them with.
+func matchTraces(x, y trace.Header, opts Options) (*schemaMatch, scene.Compare, error) {
+	var shared scene.Compare
+	if maps.Equal(x.Bundle.Compare.Tolerance, y.Bundle.Compare.Tolerance) {
+		shared.Tolerance = x.Bundle.Compare.Tolerance
+	}
+	compare := overlay(shared, scene.Compare{Tolerance: opts.Compare.Tolerance})
+	match := matchRuns(x.Schema, y.Schema, x.Bundle, y.Bundle)
+	match.extraDiffers = true
+	if x.Settings.Imported && y.Settings.Imported {
+		match.pairLogColumns()
+	}
+	if err := cmp.Or(compare.Check(), checkCompare(scene.Compare{Tolerance: match.withoutLogColumns(compare.Tolerance)}, x.Schema, y.Schema)); err != nil {
+		return nil, compare, err
+	}
+	match.allow(compare)
+	return match, compare, nil
 }
 
 // failureWithin returns the failure of trace r, or nil if the other trace could not have had it:

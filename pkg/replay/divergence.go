@@ -21,7 +21,7 @@ const (
 	UnsavedState     Cause = "unsaved_state"     // a restored world differs from one played from the start
 	DifferedEarlier  Cause = "differed_earlier"  // two traces differ at the first tick that both hold, which is not 0
 	BehaviourChanged Cause = "behaviour_changed" // the same scene, inputs and versions now give a different state
-	// LogChanged is the cause wherever a diff compares an imported log, which says nothing of why it differs.
+	// LogChanged is the cause whenever [Diff] is given an imported log, since a log cannot be played to find another.
 	LogChanged Cause = "log_changed"
 )
 
@@ -43,7 +43,8 @@ type Divergence struct {
 	Tick  int64 `json:"tick"`
 	Cause Cause `json:"cause"`
 	// Systems names the systems that write the differing state, in run order. A subsystem is named
-	// as in "sim/combat". Fields names the fields that differ, and after a keyed table its columns that do.
+	// as in "sim/combat". Fields names the fields that differ. A keyed table is followed by those of
+	// its columns that differ.
 	Systems []string `json:"systems"`
 	Fields  []string `json:"fields"`
 	// Writers are the systems that changed the differing values in the diverging step, in run order. A
@@ -68,7 +69,8 @@ type Divergence struct {
 	Unmet *state.Failure `json:"unmet_failure,omitempty"`
 	// Closing is set if the state agrees, and a program ends the run at another tick.
 	Closing *Closing `json:"closing,omitempty"`
-	// CodeChange is set if the recorded scene, inputs and versions no longer replay either, from a later tick on.
+	// CodeChange is set if the cause hides a change of code: from a later tick on, even the recorded scene,
+	// inputs and versions no longer replay.
 	CodeChange *CodeChange `json:"also_behaviour_changed,omitempty"`
 	// InProgram says that the first of Systems is a program, or a subsystem of one.
 	InProgram bool `json:"-"`
@@ -98,9 +100,9 @@ func lengthDivergence(expected, actual int64, changes Changes) *Divergence {
 type Difference struct {
 	// Member and OID name the object that the value belongs to. For an entity of an attached world
 	// they are the world's name and "#index". For a row of a system's table they are the system and
-	// "#row", or a joint's name. For a row of a keyed table they are the table and "#key", and Field is the column; a row
-	// that only one run has is listed once, under its key column. For any other value, Member is the
-	// system and OID is empty.
+	// "#row", or a joint's name. For a row of a keyed table they are the table and "#key", and Field
+	// is the column. If only one run has that row, it is listed once, under its key column. For any
+	// other value, Member is the system and OID is empty.
 	Member   string       `json:"member"`
 	OID      string       `json:"oid"`
 	Field    string       `json:"field"`

@@ -134,7 +134,7 @@ func (d *Drift) addKeyedTables(a, b *state.Frame) {
 			continue
 		}
 		columns := fieldview.NewPoseColumns(table)
-		for key, rows := range joinByKey(a, b, [2]int{i, j}) {
+		for key, rows := range joinByKey(a, b, fieldPair{i, j}) {
 			if rows[0] == nil || rows[1] == nil {
 				continue
 			}

@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -54,12 +55,12 @@ func (d *Divergence) describeFrom(source ValuesSource, match *schemaMatch, found
 		d.SeveralRows = appendNew(d.SeveralRows, c.field.ShortName())
 	}
 	found.changed = inRunOrder(found.changed, match.actual)
-	d.name(found.changed, found)
+	d.addNames(found.changed, found)
 	return found
 }
 
-// name adds the systems and the fields of what changed.
-func (d *Divergence) name(changed []changedField, found evidence) {
+// addNames adds the systems and the fields of what changed.
+func (d *Divergence) addNames(changed []changedField, found evidence) {
 	for _, c := range changed {
 		d.Systems = appendNew(d.Systems, c.writer())
 		d.Fields = appendNew(d.Fields, c.field.ShortName())
@@ -69,6 +70,15 @@ func (d *Divergence) name(changed []changedField, found evidence) {
 			}
 		}
 	}
+}
+
+// columnOf returns a frame's column for a field of another schema, or nil if it has none of that name and layout.
+func columnOf(frame *state.Frame, f *state.Field) *ecs.Column {
+	column := frame.Column(f.Owner, f.Name)
+	if column == nil || !column.Layout().Matches(f.Layout) {
+		return nil
+	}
+	return column
 }
 
 func appendNew(list []string, item string) []string {
@@ -142,10 +152,7 @@ func (diag *diagnosis) fromOlderBuild(c *checker) *state.Frame {
 	frame := &state.Frame{Bundle: h.Bundle, Schema: h.Schema, Tick: record.Tick, Hashes: record.Hashes}
 	complete := true
 	for _, f := range h.Schema.Fields {
-		column := old.Column(f.Owner, f.Name)
-		if column != nil && !column.Layout().Matches(f.Layout) {
-			column = nil
-		}
+		column := columnOf(old, &f)
 		complete = complete && (column != nil || f.Class != state.Hashed)
 		frame.Columns = append(frame.Columns, column)
 	}

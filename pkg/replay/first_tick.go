@@ -1,15 +1,13 @@
 package replay
 
 import (
-	"errors"
-
 	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-// This file has what a trace needs that holds only the end of a run. Its first checkpoint stands in for tick 0.
+// This file deals with a trace that holds only the end of a run. Its first checkpoint stands in for tick 0.
 
 // firstTick returns the first tick that all of some traces hold.
 func firstTick(readers ...*trace.Reader) (first int64) {
@@ -28,13 +26,13 @@ func checkFromStart(r *trace.Reader) error {
 	return nil
 }
 
-// savedDuring reports whether r was saved while the run that the other trace holds went on, and one of
-// them holds only an end. Where r stops then says nothing about its run.
+// savedDuring reports whether r is an earlier save of a run that goes on in the other trace. That r
+// is shorter is then no difference. It applies only if one of the two holds just the end of its run.
 func savedDuring(r, other *trace.Reader) bool {
 	return firstTick(r, other) > 0 && r.Ending().Outcome == trace.Interrupted && r.Ending().Tick < other.Ending().Tick
 }
 
-// restoreFirstTick puts a checker's new world at the trace's first tick. If it cannot, it closes the world.
+// restoreFirstTick puts a checker's new world at the trace's first tick.
 func (c *checker) restoreFirstTick() error {
 	first := firstTick(c.reader)
 	if first == 0 {
@@ -45,8 +43,8 @@ func (c *checker) restoreFirstTick() error {
 		err = c.world.Restore(frame)
 	}
 	if err != nil {
-		e := fault.New(fault.Trace, "the trace starts at tick %d, and that cannot be restored: %w", first, err).At(c.reader.Name())
-		return errors.Join(e.Hintf("play it with the objects and the systems that it was recorded with"), c.world.Close())
+		return fault.New(fault.Trace, "the trace starts at tick %d, and that cannot be restored: %w", first, err).At(c.reader.Name()).
+			Hintf("play it with the objects and the systems that it was recorded with")
 	}
 	return nil
 }

@@ -29,7 +29,8 @@ type frameDiff struct {
 	seen             map[*state.Field]bool         // the fields whose values were at hand
 	columns          map[*state.Field][]string     // the columns that differ in each keyed table
 
-	// column is what is being compared, as each side has it, and worst its tolerance, if it has one.
+	// column is the column that is being compared, as each side has it. worst holds its tolerance and its
+	// greatest difference so far, and is nil if it must have the same bits.
 	column [2]*fieldview.Column
 	worst  *Worst
 }
@@ -70,7 +71,7 @@ func diffFrames(match *schemaMatch, expected, actual *state.Frame) *frameDiff {
 }
 
 // selectColumn chooses the column of a pair of fields that [frameDiff.add] compares.
-func (c *frameDiff) selectColumn(f [2]int, column int) {
+func (c *frameDiff) selectColumn(f fieldPair, column int) {
 	columns := c.match.columnsOf(f)
 	c.column = [2]*fieldview.Column{&columns[0][column], &columns[1][column]}
 	c.worst = nil
@@ -111,9 +112,8 @@ func rowName(f *state.Field, b *scene.Bundle, row int) (member, oid string) {
 	}
 }
 
-// compareObjects compares a per-object field. f holds the field's index in the expected and the
-// actual schema.
-func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
+// compareObjects compares a per-object field.
+func (c *frameDiff) compareObjects(f fieldPair, objects *objectMatch) {
 	was, now := &c.match.expected.Fields[f[0]], &c.match.actual.Fields[f[1]]
 	retyped := c.match.retyped(f)
 	if objects.identical && !retyped && bytes.Equal(c.expected.Columns[f[0]].Bytes(), c.actual.Columns[f[1]].Bytes()) {
@@ -138,7 +138,8 @@ func (c *frameDiff) compareObjects(f [2]int, objects *objectMatch) {
 			system = cmp.Or(now.ClaimedBy(partner), was.ClaimedBy(row), now.Owner)
 		}
 		member, oid := rowName(was, objects.expected, i)
-		if c.add(now, system, member, oid, value(c.expected, f[0], row), value(c.actual, f[1], partner)) && partner != scene.NoRow {
+		differs := c.add(now, system, member, oid, value(c.expected, f[0], row), value(c.actual, f[1], partner))
+		if differs && partner != scene.NoRow {
 			key := changedField{now, system}
 			c.rows[key] = append(c.rows[key], state.Run{partner, partner + 1})
 		}
@@ -160,7 +161,7 @@ func sameValue(a, b state.Value, retyped bool) bool {
 }
 
 // compareRows compares a field that is not per object, row by row.
-func (c *frameDiff) compareRows(f [2]int) {
+func (c *frameDiff) compareRows(f fieldPair) {
 	field := &c.match.actual.Fields[f[1]]
 	value := func(frame *state.Frame, i, row int) *state.Value {
 		if row >= frame.Columns[i].Len() {
@@ -197,7 +198,7 @@ func (c *frameDiff) jointNames(f *state.Field) []string {
 
 // compareSeats compares the runtime's seats field by action instead of by row, because the field
 // has no rows for actions that are at rest.
-func (c *frameDiff) compareSeats(f [2]int) {
+func (c *frameDiff) compareSeats(f fieldPair) {
 	const key, value, seat, edges = 0, 1, 2, 3 // the parts of a row
 	field := &c.match.actual.Fields[f[1]]
 	if len(field.Layout) <= edges {

@@ -11,7 +11,7 @@ import (
 
 // joinByKey yields the rows of a keyed table in two frames, paired by key. A row that one frame
 // lacks is nil. Both sides are sorted by key, so one pass pairs them.
-func joinByKey(expected, actual *state.Frame, f [2]int) iter.Seq2[fieldview.Key, [2]*state.Value] {
+func joinByKey(expected, actual *state.Frame, f fieldPair) iter.Seq2[fieldview.Key, [2]*state.Value] {
 	keyOf := fieldview.Keys(&actual.Schema.Fields[f[1]])
 	rowOf := func(frame *state.Frame, i, row int) *state.Value {
 		if row == fieldview.Rows(frame, i) {
@@ -40,7 +40,7 @@ func joinByKey(expected, actual *state.Frame, f [2]int) iter.Seq2[fieldview.Key,
 }
 
 // compareKeyed compares a keyed table by key and column.
-func (c *frameDiff) compareKeyed(f [2]int) {
+func (c *frameDiff) compareKeyed(f fieldPair) {
 	field, columns := &c.match.actual.Fields[f[1]], c.match.columnsOf(f)[1]
 	table := fieldview.TableName(c.match.actual, field)
 	keyColumn := max(slices.IndexFunc(columns, func(column fieldview.Column) bool { return column.Name == field.Key }), 0)
@@ -66,7 +66,7 @@ func (c *frameDiff) compareKeyed(f [2]int) {
 
 // columnsOf returns the columns of a pair of fields, as each side has them. The two lists are alike
 // in number and place, but each has its own side's step.
-func (match *schemaMatch) columnsOf(f [2]int) [2][]fieldview.Column {
+func (match *schemaMatch) columnsOf(f fieldPair) [2][]fieldview.Column {
 	columns, known := match.columns[f]
 	if known {
 		return columns

@@ -33,7 +33,7 @@ func (match *schemaMatch) pairLogColumns() {
 		if !found || !slices.Contains(match.extra, j) || !match.isLogColumn(was) || !match.isLogColumn(&match.actual.Fields[j]) {
 			return false
 		}
-		match.named = append(match.named, [2]int{r.expected, j})
+		match.named = append(match.named, fieldPair{r.expected, j})
 		match.extra = slices.DeleteFunc(match.extra, func(extra int) bool { return extra == j })
 		match.added, match.removed = without(match.added, was.FullName()), without(match.removed, was.FullName())
 		return true
@@ -53,18 +53,19 @@ func without(names []string, name string) (others []string) {
 	return others
 }
 
-// isLogColumn reports whether a field is a column of an imported log: an integer, a float, or their sum.
+// isLogColumn reports whether a field is a column of an imported log: an integer, a float, or
+// both, which stand for their sum.
 func (match *schemaMatch) isLogColumn(f *state.Field) bool {
 	return match.logs && f.Extent == state.PerObject && f.Owner != state.OwnerScene && f.Info.Step == 0 && f.Layout[0].Kind.Size() == 8 &&
 		(len(f.Layout) == 1 || len(f.Layout) == 2 && !fieldview.IsFloat(f.Layout[0]) && f.Layout[1].Kind == ecs.Float64)
 }
 
 // retyped reports whether a pair of fields has two types, so that their bytes and marks say nothing.
-func (match *schemaMatch) retyped(pair [2]int) bool {
+func (match *schemaMatch) retyped(pair fieldPair) bool {
 	return match.logs && !match.expected.Fields[pair[0]].Layout.Matches(match.actual.Fields[pair[1]].Layout)
 }
 
-// logNumber is a cell of a log as its nearest float, and what that float lacks.
+// logNumber is the exact value of a log's cell, as the sum of the nearest float and a remainder.
 type logNumber struct{ near, rest float64 }
 
 func logNumberOf(v state.Value) logNumber {
@@ -123,7 +124,7 @@ func (d *Difference) describeLogCells() {
 }
 
 // sameLogColumn reports whether a retyped pair of fields has the same values in two frames.
-func sameLogColumn(expected, actual *state.Frame, f [2]int) bool {
+func sameLogColumn(expected, actual *state.Frame, f fieldPair) bool {
 	rows := expected.Columns[f[0]].Len()
 	same := rows == actual.Columns[f[1]].Len()
 	for row := 0; row < rows && same; row++ {
@@ -134,7 +135,7 @@ func sameLogColumn(expected, actual *state.Frame, f [2]int) bool {
 
 // logTolerance returns the tolerance of a pair of columns of logs, or nil if they have none. Whole
 // numbers, such as timestamps and counters, take one only by name.
-func (match *schemaMatch) logTolerance(pair [2]int, tolerances map[string]float64) []*Worst {
+func (match *schemaMatch) logTolerance(pair fieldPair, tolerances map[string]float64) []*Worst {
 	was, now := &match.expected.Fields[pair[0]], &match.actual.Fields[pair[1]]
 	names := []string{now.FullName(), now.Name}
 	if slices.ContainsFunc(slices.Concat(was.Layout, now.Layout), fieldview.IsFloat) {
@@ -148,7 +149,7 @@ func (match *schemaMatch) logTolerance(pair [2]int, tolerances map[string]float6
 	return nil
 }
 
-// withoutLogColumns returns the settings without the tolerances that name a column of a log.
+// withoutLogColumns returns the tolerances that name no column of a log.
 func (match *schemaMatch) withoutLogColumns(tolerances map[string]float64) map[string]float64 {
 	rest := maps.Clone(tolerances)
 	for _, f := range slices.Concat(match.expected.Fields, match.actual.Fields) {

@@ -20,11 +20,12 @@ type Options struct {
 	// and safe for concurrent use.
 	Progress func(done, total int64)
 
-	// Compare is laid over the scene's own settings when [Verify], [Diff] and the gate compare runs.
+	// Compare gives [Verify], [Diff] and the gate tolerances and a resync. Each replaces the scene's own
+	// setting of that name.
 	Compare scene.Compare
-	// Against, if not nil, gives the recorded state of a tick when a divergence needs it and this
-	// program no longer plays the trace as recorded. It may be called from any goroutine. A frame
-	// that does not have the recorded hashes is not used.
+	// Against, if not nil, returns the recorded state of a tick, as an older build plays it. It is
+	// called to explain a divergence if this program no longer plays the trace as recorded, and may
+	// be called from any goroutine. A frame that does not have the recorded hashes is not used.
 	Against func(ctx context.Context, golden *trace.Reader, tick int64) (*state.Frame, error)
 
 	afterCall        func(system string) // see [runtime.Options]

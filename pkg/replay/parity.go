@@ -34,9 +34,9 @@ func recordedFields(schema *state.Schema, marks []uint16, all []state.Parity) []
 	return fields
 }
 
-// reconstruct works out the recorded column from another run's, wherever the two
-// differ in one row of each claim. It also returns the systems in whose rows more
-// differs than that. Those rows are left as the other run has them.
+// reconstruct works out the recorded column from another run's. That succeeds where the two differ
+// in at most one row of each claim. It also returns the systems in whose claims several rows differ.
+// Those rows are left as the other run has them.
 func (f recordedField) reconstruct(other *ecs.Column) (column *ecs.Column, several []string) {
 	column = ecs.NewColumn(f.Layout, other.Len())
 	data, size := column.WriteBytes(0, column.Len()), column.RowSize()
@@ -50,7 +50,11 @@ func (f recordedField) reconstruct(other *ecs.Column) (column *ecs.Column, sever
 		delta, sum := parity.Of(data, size, rows)
 		subtle.XORBytes(delta, delta, p.XOR)
 		agrees := parity.Check(sum) == p.Check && hasMark(sum)
-		if !agrees && !parity.Repair(data, rows, delta, p.Check, hasMark) {
+		if agrees {
+			continue
+		}
+		repaired := parity.Repair(data, rows, delta, p.Check, hasMark)
+		if !repaired {
 			several = append(several, f.Claims[i].System)
 		}
 	}
@@ -62,7 +66,11 @@ func (f recordedField) reconstruct(other *ecs.Column) (column *ecs.Column, sever
 	hasMark := func(uint64) bool { return uint16(state.HashColumn(column)) == f.marks[0] }
 	delta, sum := parity.Of(data, size, rows)
 	subtle.XORBytes(delta, delta, recordedXOR)
-	if parity.Check(sum) == check && hasMark(sum) || parity.Repair(data, rows, delta, check, hasMark) {
+	if parity.Check(sum) == check && hasMark(sum) {
+		return column, nil
+	}
+	repaired := parity.Repair(data, rows, delta, check, hasMark)
+	if repaired {
 		return column, nil
 	}
 	if f.Extent == state.Table || f.Extent == state.Events {
@@ -70,7 +78,8 @@ func (f recordedField) reconstruct(other *ecs.Column) (column *ecs.Column, sever
 		confirm := func(table []byte) bool {
 			return resized.Load(table) == nil && uint16(state.HashColumn(resized)) == f.marks[0]
 		}
-		if parity.InsertOrRemoveRow(data, delta, check, confirm) {
+		found := parity.InsertOrRemoveRow(data, delta, check, confirm)
+		if found {
 			return resized, nil
 		}
 	}

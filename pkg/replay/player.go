@@ -98,11 +98,7 @@ func (p *Player) Played(tick int64) (*state.Frame, error) {
 	if p.frame.Columns == nil {
 		p.frame = state.Frame{Bundle: h.Bundle, Schema: h.Schema}
 		for _, f := range h.Schema.Fields {
-			c := live.Column(f.Owner, f.Name)
-			if c != nil && !c.Layout().Matches(f.Layout) {
-				c = nil
-			}
-			p.frame.Columns = append(p.frame.Columns, c)
+			p.frame.Columns = append(p.frame.Columns, columnOf(live, &f))
 		}
 	}
 	p.frame.Tick, p.frame.Hashes = tick, p.checker.cursor.Record().Hashes
@@ -182,19 +178,13 @@ func (p *Player) storedFrame(tick int64) (_ *state.Frame, err error) {
 	}
 	var frame *state.Frame
 	if err == nil {
-		frame, err = p.cursor.Frame()
+		frame, err = verifiedFrame(p.cursor)
 	}
-	if err == nil && (frame == nil || !hashesMatch(frame.Rehash(), p.cursor.Record().Hashes)) {
-		frame, err = nil, recording.ErrStoredState(tick)
+	if err == nil && frame == nil {
+		err = recording.ErrStoredState(tick)
 	}
 	if err != nil {
 		p.cursor = nil
 	}
 	return frame, err
-}
-
-// hashesMatch compares a frame's hashes with the recorded ones. A frame that lacks a table has no
-// state hash, so only its pose hash is compared.
-func hashesMatch(frame, recorded state.Hashes) bool {
-	return frame.Pose == recorded.Pose && (frame.State == 0 || frame.State == recorded.State)
 }

@@ -3,7 +3,6 @@ package replay
 import (
 	"slices"
 
-	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -43,17 +42,17 @@ func (c *checker) resync() error {
 	if c.cursor.Record().Hashes == c.world.Hashes() {
 		return nil
 	}
-	stored, err := c.verifiedFrame()
+	stored, err := verifiedFrame(c.cursor)
 	if stored == nil || err != nil {
 		return err
 	}
 	merged := *c.world.Frame()
 	merged.Columns = slices.Clone(merged.Columns)
-	// Unhashed fields have no pairs. A program's hold its savestate. The others stay, or a check would
-	// be told that it had held because it did in the trace.
+	// Of the fields that are not hashed, only a program's are restored, because they hold its savestate.
+	// Restoring a check's would make it pass because it did in the trace.
 	for i, f := range merged.Schema.Fields {
-		column := stored.Column(f.Owner, f.Name)
-		if column != nil && f.Class != state.Hashed && isProgram(merged.Bundle, f.Owner) && column.Layout().Matches(f.Layout) {
+		column := columnOf(stored, &f)
+		if column != nil && f.Class != state.Hashed && isProgram(merged.Bundle, f.Owner) {
 			merged.Columns[i] = column
 		}
 	}
@@ -61,14 +60,4 @@ func (c *checker) resync() error {
 		merged.Columns[pair[1]] = stored.Columns[pair[0]]
 	}
 	return c.world.Restore(&merged)
-}
-
-// verifiedFrame returns the state that the trace stores at the cursor's tick, or
-// nil. It must have that tick's hashes, since those no longer decide.
-func (c *checker) verifiedFrame() (*state.Frame, error) {
-	stored, err := c.cursor.Frame()
-	if stored != nil && !hashesMatch(stored.Rehash(), c.cursor.Record().Hashes) {
-		return nil, recording.ErrStoredState(stored.Tick)
-	}
-	return stored, err
 }

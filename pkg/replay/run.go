@@ -72,10 +72,8 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{World: w, header: p.Header, options: opts}
-	if err := cmp.Or(checkCompare(w.Bundle().Compare, w.Schema()), checkCanResync(w, w.Bundle().Compare)); err != nil && p.systems == nil {
-		e := fault.From(err, fault.Scene).At(p.Project.Path)
-		e.Code = fault.Scene
-		return nil, errors.Join(e, w.Close())
+	if err := p.checkCompare(w); err != nil {
+		return nil, errors.Join(err, w.Close())
 	}
 	r.header.Settings.OwnInputs = p.Table != nil || p.Trace != nil || p.Seed != nil || p.script != nil
 	r.inputs, r.Warnings, err = p.openInputs(w)
@@ -99,6 +97,20 @@ func (p Plan) Load(ctx context.Context, opts Options) (*Run, error) {
 		r.Warnings = append(r.Warnings, calibration.Warnings(opts.Registry, w, r.Ticks)...)
 	}
 	return r, nil
+}
+
+// checkCompare refuses a manifest whose tolerances or resync do not fit its world.
+func (p Plan) checkCompare(w *runtime.World) error {
+	if p.systems != nil { // a trace's own scene was checked when it was recorded
+		return nil
+	}
+	compare := w.Bundle().Compare
+	if err := cmp.Or(checkCompare(compare, w.Schema()), checkCanResync(w, compare)); err != nil {
+		e := fault.From(err, fault.Scene).At(p.Project.Path)
+		e.Code = fault.Scene
+		return e
+	}
+	return nil
 }
 
 func (p Plan) openInputs(w *runtime.World) (_ inputSource, warnings []*fault.Error, err error) {

@@ -20,27 +20,30 @@ type schemaMatch struct {
 	// added and removed name the fields that the other schema lacks, or has with another type.
 	added, removed []string
 
-	fields [][2]int // each paired field's index in the expected and the actual schema
+	fields []fieldPair // in the order of the expected schema
 	marks  []markPair
 	// unpaired are the fields of each schema that have no partner and count as a difference.
 	unpaired [2][]int
 
-	named   [][2]int // the pairs that have the same name
+	named   []fieldPair // the pairs that have the same name
 	renames []rename
-	extra   []int // the actual fields that no expected one has the name and type of
-	// extraDiffers makes state that only the actual side has a difference, as it is between two traces.
+	extra   []int // the actual fields that have no expected field of the same name and type
+	// extraDiffers says that a field of extra counts as a difference, as it does between two traces.
 	extraDiffers bool
 	logs         bool       // both traces are imported; see imported.go
 	tolerance    *tolerance // nil for a comparison bit for bit
 	joints       []string   // the names of the actual scene's joints, once a difference has needed them
 
-	columns map[[2]int][2][]fieldview.Column // caches [schemaMatch.columnsOf]
+	columns map[fieldPair][2][]fieldview.Column // caches [schemaMatch.columnsOf]
 }
+
+// fieldPair is the index of one field in the expected schema, and then in the actual one.
+type fieldPair [2]int
 
 // markPair is a mark that both schemas have, with its index in each schema's list of marks.
 type markPair struct {
 	state.Mark       // in the actual schema
-	fields           [2]int
+	fields           fieldPair
 	expected, actual int
 }
 
@@ -51,7 +54,7 @@ func matchSchemas(expected, actual *state.Schema, b *scene.Bundle) *schemaMatch 
 
 // matchRuns matches the schemas of two runs, and their objects when those are first asked for.
 func matchRuns(expected, actual *state.Schema, expectedScene, actualScene *scene.Bundle) *schemaMatch {
-	match := &schemaMatch{expected: expected, actual: actual, columns: map[[2]int][2][]fieldview.Column{}}
+	match := &schemaMatch{expected: expected, actual: actual, columns: map[fieldPair][2][]fieldview.Column{}}
 	match.objects = sync.OnceValue(func() *objectMatch { return matchObjects(expectedScene, actualScene) })
 	partner := func(f *state.Field, other *state.Schema) (int, bool) {
 		i, found := other.Index(f.Owner, f.Name)
@@ -70,7 +73,7 @@ func matchRuns(expected, actual *state.Schema, expectedScene, actualScene *scene
 		switch {
 		case f.Class != state.Hashed:
 		case found:
-			match.named = append(match.named, [2]int{i, j})
+			match.named = append(match.named, fieldPair{i, j})
 		default:
 			match.removed = append(match.removed, f.FullName())
 			match.renames = append(match.renames, match.newRename(i))
@@ -103,13 +106,13 @@ func (match *schemaMatch) pairFields() {
 	match.unpaired = [2][]int{}
 	for k, j := range match.chooseRenames() {
 		if i := match.renames[k].expected; j >= 0 {
-			match.fields = append(match.fields, [2]int{i, j})
+			match.fields = append(match.fields, fieldPair{i, j})
 		} else if !match.ignores(&match.expected.Fields[i]) {
 			match.unpaired[0] = append(match.unpaired[0], i)
 		}
 	}
-	slices.SortFunc(match.fields, func(a, b [2]int) int { return a[0] - b[0] })
-	pairOf := map[int][2]int{} // by actual field
+	slices.SortFunc(match.fields, func(a, b fieldPair) int { return a[0] - b[0] })
+	pairOf := map[int]fieldPair{} // by actual field
 	for _, pair := range match.fields {
 		pairOf[pair[1]] = pair
 	}
@@ -145,12 +148,12 @@ func (match *schemaMatch) ignores(f *state.Field) bool {
 }
 
 // ignoresPair is like ignores for both sides, since release 1 did not mark a solver's memory.
-func (match *schemaMatch) ignoresPair(pair [2]int) bool {
+func (match *schemaMatch) ignoresPair(pair fieldPair) bool {
 	return match.ignores(&match.expected.Fields[pair[0]]) || match.ignores(&match.actual.Fields[pair[1]])
 }
 
 // isExact reports whether a pair of fields must have the same bits.
-func (match *schemaMatch) isExact(pair [2]int) bool {
+func (match *schemaMatch) isExact(pair fieldPair) bool {
 	return match.tolerance == nil || !match.ignoresPair(pair) && match.tolerance.of[pair[1]] == nil
 }
 
@@ -178,7 +181,7 @@ func (match *schemaMatch) pairsAgree(expected, actual tickHashes) bool {
 
 // framesAgree compares the paired fields that both frames hold, bit for bit.
 func (match *schemaMatch) framesAgree(expected, actual *state.Frame) bool {
-	return !slices.ContainsFunc(match.fields, func(f [2]int) bool {
+	return !slices.ContainsFunc(match.fields, func(f fieldPair) bool {
 		a, b := expected.Columns[f[0]], actual.Columns[f[1]]
 		if a != nil && b != nil && match.retyped(f) {
 			return !sameLogColumn(expected, actual, f)

@@ -10,8 +10,8 @@ import (
 // have become. Only the values can tell: a field is renamed if a new field of the
 // same system and type has the same values at every tick.
 type rename struct {
-	expected, mark int
-	possible       []candidate
+	expected, mark int         // the field's index in the recorded schema, and that of its mark
+	possible       []candidate // all new fields of the same system and type
 	matching       []candidate // those whose marks have agreed so far
 	near           []candidate // those whose values have been within their tolerance so far
 	chosen         int         // the actual field that it is compared with, or −1
@@ -58,25 +58,15 @@ func (match *schemaMatch) narrowRenamesByValue(expected, actual *state.Frame) {
 	}
 }
 
-// chooseRenames gives each rename a new field of its own, or −1, and returns those.
-// A field that has been alike so far comes first, and then one that has been near. Where
-// none is left, the one that was alike the longest stays, so that the report can show both values.
+// chooseRenames gives each rename a new field of its own, or −1, and returns those. It prefers a field
+// that has had the same bits so far, and then one that has been within its tolerance. Where none is
+// left, the last choice stays, so that the report can show both values.
 func (match *schemaMatch) chooseRenames() []int {
 	chosen := slices.Repeat([]int{-1}, len(match.renames))
 	taken := map[int]bool{}
-	for _, among := range []func(rename) []candidate{
-		func(r rename) []candidate { return r.matching },
-		func(r rename) []candidate {
-			if match.tolerance == nil {
-				return nil
-			}
-			return r.near
-		},
-		func(r rename) []candidate { return []candidate{{field: r.chosen}} },
-		func(r rename) []candidate { return r.possible },
-	} {
+	chooseAmong := func(candidates func(rename) []candidate) {
 		for i, r := range match.renames {
-			for _, c := range among(r) {
+			for _, c := range candidates(r) {
 				if chosen[i] < 0 && c.field >= 0 && !taken[c.field] {
 					chosen[i] = c.field
 					taken[c.field] = true
@@ -84,6 +74,12 @@ func (match *schemaMatch) chooseRenames() []int {
 			}
 		}
 	}
+	chooseAmong(func(r rename) []candidate { return r.matching })
+	if match.tolerance != nil {
+		chooseAmong(func(r rename) []candidate { return r.near })
+	}
+	chooseAmong(func(r rename) []candidate { return []candidate{{field: r.chosen}} })
+	chooseAmong(func(r rename) []candidate { return r.possible })
 	for i := range match.renames {
 		match.renames[i].chosen = chosen[i]
 	}

@@ -108,14 +108,14 @@ func staleHashDivergence(w *runtime.World, before *state.Frame) *Divergence {
 	now := w.Frame()
 	p := matchSchemas(w.Schema(), w.Schema(), w.Bundle())
 	fresh := tickHashes{marks: slices.Clone(w.Marks())}
-	var stale [][2]int
+	var stale []fieldPair
 	for i, mark := range w.Schema().Marks() {
 		if mark.Claimant != "" {
 			continue
 		}
 		fresh.marks[i] = uint16(state.HashColumn(now.Columns[mark.Field]))
 		if fresh.marks[i] != w.Marks()[i] {
-			stale = append(stale, [2]int{mark.Field, mark.Field})
+			stale = append(stale, fieldPair{mark.Field, mark.Field})
 		}
 	}
 	if before != nil {

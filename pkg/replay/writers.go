@@ -113,19 +113,19 @@ func (found evidence) watch(live *state.Frame) []watchedValues {
 
 // noteWriters lists the writers in the divergence, and returns the first of them that
 // did not come with lsd, or "".
-func (diag *diagnosis) noteWriters(writes []write, systems []state.System, found evidence) (own string) {
+func (diag *diagnosis) noteWriters(writes []write, systems []state.System, found evidence) (userWriter string) {
 	d := diag.divergence
 	for _, w := range writes {
 		d.Writers = appendNew(d.Writers, found.writerOf(w))
 		i := slices.IndexFunc(systems, func(s state.System) bool { return s.Name == w.system })
-		if i < 0 || own != "" {
+		if i < 0 || userWriter != "" {
 			continue
 		}
 		if s, _ := diag.options.Registry.Find(w.system, systems[i].Version); !s.Builtin() {
-			own = w.system
+			userWriter = w.system
 		}
 	}
-	return own
+	return userWriter
 }
 
 // listFirst puts a system first among the divergence's systems, and the fields and values that it wrote first among those.
@@ -134,7 +134,7 @@ func (d *Divergence) listFirst(system string, writes []write, found evidence) {
 	changed := slices.Concat(slices.DeleteFunc(slices.Clone(found.changed), func(c changedField) bool { return !wrote(c) }),
 		slices.DeleteFunc(slices.Clone(found.changed), wrote))
 	d.Systems, d.Fields = []string{fieldview.Writer(changed[0].field, system)}, []string{}
-	d.name(changed, found)
+	d.addNames(changed, found)
 	if found.diff != nil && *d.ValuesTick == d.Tick {
 		d.Differences = found.diff.differences(changed)
 	}

@@ -60,7 +60,9 @@ func (s *Session) play() (stepped bool, err error) {
 	begun := s.lastKnown() >= 0
 	if begun && s.present < s.lastTick() {
 		s.pacer.observe(s.arrivals, s.present+1)
-		stepped = s.mayPredict() && !s.pacer.waits()
+		if s.mayPredict() {
+			stepped = s.pacer.takeFrame()
+		}
 		if stepped {
 			s.present++
 		} else {
@@ -173,7 +175,7 @@ func (s *Session) confirm(last int64) {
 	}
 }
 
-// check compares and records the ticks that every peer has sent its hash of, and notes if one ends the match.
+// check compares and records each tick for which every peer's hash has arrived, and notes if one ends the match.
 func (s *Session) check() {
 	for s.ending == nil && !slices.ContainsFunc(s.peers, func(m messages) bool { return len(m.hashes) == 0 }) {
 		t := s.record()

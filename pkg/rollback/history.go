@@ -17,7 +17,7 @@ type savedTick struct {
 	input    state.Input // of the step to it
 	refusals []runtime.Refusal
 	failure  *state.Failure
-	aborted  bool // the failure cut the step short, so there is nothing of what follows
+	aborted  bool // the failure cut the step short, so the fields below are not set
 
 	delta  delta
 	hashes state.Hashes

@@ -37,7 +37,7 @@ type link struct {
 	received     int64 // the bytes of its stream that we have
 
 	partial        []byte   // the start of a message whose end has yet to arrive
-	unread         messages // finished stays set
+	unread         messages // since the last frame; finished stays set once it has arrived
 	inputs, hashes int64    // how many its stream has had
 
 	heard  bool

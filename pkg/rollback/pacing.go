@@ -1,5 +1,7 @@
 package rollback
 
+import "slices"
+
 const (
 	// smoothing is the weight of one frame in the running averages, which hide the link's jitter.
 	smoothing = 1.0 / 16
@@ -28,19 +30,16 @@ func (p *pacer) observe(arrivals []arrival, tick int64) {
 	}
 }
 
-// waits reports whether to skip this frame, because we are a tick or more ahead of some peer.
-func (p *pacer) waits() bool {
+// takeFrame counts one frame, and reports whether to play it. While we are a tick or more ahead of
+// some peer, it skips one frame after every waitSpacing.
+func (p *pacer) takeFrame() bool {
 	p.sinceWait++
-	ahead := false
-	for _, lead := range p.lead {
-		ahead = ahead || lead >= 1
-	}
-	if !ahead || p.sinceWait <= waitSpacing {
-		return false
+	if slices.Max(p.lead) < 1 || p.sinceWait <= waitSpacing {
+		return true
 	}
 	p.sinceWait = 0
 	for i := range p.lead {
 		p.lead[i]--
 	}
-	return true
+	return false
 }

@@ -35,7 +35,10 @@ func (r *recorder) write(t *savedTick) {
 		return
 	}
 	if t.number > 0 {
-		r.err = cmp.Or(r.writer.Input(t.input), r.writer.Flush())
+		r.err = r.writer.Input(t.input)
+	}
+	if t.number > 0 && r.err == nil {
+		r.err = r.writer.Flush()
 	}
 	if t.aborted || r.err != nil {
 		return

@@ -76,7 +76,7 @@ func (h *Header) check() error {
 		return fmt.Errorf("the first tick is %d, which is neither 0 nor a tick with a checkpoint", h.FirstTick)
 	case h.Settings.Rate != 0 && !h.Settings.Rate.Valid():
 		return fmt.Errorf("the rate is set to %d", h.Settings.Rate)
-	case h.Schema == nil || h.Bundle == nil || h.Bundle.Len() == 0 && !slices.ContainsFunc(h.Bundle.Members, hasNoObjects):
+	case h.Schema == nil || h.Bundle == nil || h.Bundle.Len() == 0 && !slices.ContainsFunc(h.Bundle.Members, isProgramWithoutObjects):
 		return errors.New("it lacks a schema or an indexed bundle")
 	}
 	return cmp.Or(checkTables(h.Bundle), h.Schema.Check(h.Bundle.Len()))
@@ -162,5 +162,7 @@ func parseHeader(content []byte) (Header, error) {
 	return h, h.check()
 }
 
-// hasNoObjects reports whether a member is a program with no objects, which alone makes an empty scene valid.
-func hasNoObjects(m *scene.Member) bool { return m != nil && m.Program != nil && m.Objects == nil }
+// isProgramWithoutObjects reports whether a member is a program with no objects, which alone makes an empty scene valid.
+func isProgramWithoutObjects(m *scene.Member) bool {
+	return m != nil && m.Program != nil && m.Objects == nil
+}

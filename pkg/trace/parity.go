@@ -45,8 +45,8 @@ func paritySizes(s *state.Schema) []int {
 // parityWriter gathers a section of parity.
 type parityWriter struct {
 	content []byte
-	next    int64 // the tick after the last one added
-	sizes   []int
+	next    int64          // the tick after the last one added
+	sizes   []int          // see paritySizes
 	kept    []int          // the marks that the section has parity for
 	last    []state.Parity // what the next tick is encoded against
 }
@@ -117,11 +117,12 @@ type parityReader struct {
 
 	next    int64 // the tick that the parser is at
 	kept    []int
-	parity  []state.Parity // of the tick before next, once the section has given one
-	started bool
+	parity  []state.Parity // of the tick before next, if started is set
+	started bool           // the section has given a tick
 }
 
-// at takes ticks in rising order, each with the offset of the last key not after it.
+// at returns the parity of a tick, or nil. key is the offset of the last key that is not after the
+// tick. Ticks must be requested in increasing order.
 func (p *parityReader) at(tick, key int64) ([]state.Parity, error) {
 	if key != p.key {
 		p.key, p.rest, p.next, p.started = key, nil, 0, false
@@ -133,8 +134,11 @@ func (p *parityReader) at(tick, key int64) ([]state.Parity, error) {
 	for p.next <= tick {
 		if len(p.rest) > 0 {
 			p.readTick()
-		} else if found, err := p.readSection(); !found || err != nil {
-			return nil, err
+		} else {
+			found, err := p.readSection()
+			if !found || err != nil {
+				return nil, err
+			}
 		}
 		if p.err != nil {
 			return nil, p.chunks.damaged(p.section, "a section of parity: %v", p.err)

@@ -127,8 +127,8 @@ func (r *Reader) readFooter() error {
 // Name returns the path that [OpenFile] was given, or "".
 func (r *Reader) Name() string { return r.path }
 
-// Checksum returns a number that tells the trace from any with other bytes. That
-// of a salvaged trace covers only its header.
+// Checksum returns a hash of the trace's bytes, which costs no reading. For a reader from
+// [Salvage] it covers only the header.
 func (r *Reader) Checksum() uint64 { return r.headerChecksum ^ r.footerChecksum }
 
 // readHeader finds the start of the body.

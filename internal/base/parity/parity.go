@@ -19,8 +19,8 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// Term is what the rows from first on, which have the given hash and lie in one
-// block, add to a sum. The odd factor makes the sum depend on where they are.
+// Term returns what one piece of a block adds to a sum, given the piece's hash and
+// its first row. The odd factor makes the sum depend on where the piece is.
 func Term(hash uint64, first int) uint64 { return hash * uint64(2*first+1) }
 
 // Check returns the bits of a sum that a trace stores. The low 16 are left out,

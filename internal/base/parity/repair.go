@@ -25,7 +25,8 @@ func Repair(data []byte, runs state.Runs, delta []byte, check uint32, confirm fu
 		others := sum - Term(xxh3.Hash(piece), lo)
 		for row := range slices.Chunk(piece, size) {
 			subtle.XORBytes(row, row, delta)
-			if tried := others + Term(xxh3.Hash(piece), lo); Check(tried) == check && confirm(tried) {
+			tried := others + Term(xxh3.Hash(piece), lo)
+			if Check(tried) == check && confirm(tried) {
 				return true
 			}
 			subtle.XORBytes(row, row, delta)
@@ -35,7 +36,7 @@ func Repair(data []byte, runs state.Runs, delta []byte, check uint32, confirm fu
 }
 
 // InsertOrRemoveRow reports whether putting the row delta into a table, or taking it out,
-// gives a table that has the check and that confirm agrees with. It stops at that one.
+// gives a table that has the check and that confirm accepts. That table is the last that confirm is given.
 func InsertOrRemoveRow(data, delta []byte, check uint32, confirm func(table []byte) bool) bool {
 	size := len(delta)
 	var table []byte
@@ -58,5 +59,5 @@ func InsertOrRemoveRow(data, delta []byte, check uint32, confirm func(table []by
 	return false
 }
 
-// All returns the runs of so many rows.
+// All returns the one run that covers a number of rows.
 func All(rows int) state.Runs { return state.Runs{{0, scene.Row(rows)}} }

@@ -33,7 +33,7 @@ func (b *Build) play(ctx context.Context, golden *trace.Reader, tick int64) (*st
 	if err != nil {
 		return nil, fmt.Errorf("has no folder to work in: %w", err)
 	}
-	executable, sceneArgs, err := b.player(ctx, golden)
+	executable, sceneArgs, err := b.invocation(ctx, golden)
 	if err != nil {
 		return nil, err
 	}
@@ -67,16 +67,16 @@ func (b *Build) play(ctx context.Context, golden *trace.Reader, tick int64) (*st
 	return frame, nil
 }
 
-// player returns the executable that plays a golden. If the golden has a program, which only a
+// invocation returns the executable that plays a golden. If the golden has a program, which only a
 // manifest can start, it also returns that manifest and the golden's overrides as arguments.
-func (b *Build) player(ctx context.Context, golden *trace.Reader) (executable string, sceneArgs []string, err error) {
+func (b *Build) invocation(ctx context.Context, golden *trace.Reader) (executable string, sceneArgs []string, err error) {
 	h := golden.Header()
 	if !h.Bundle.HasProgram() {
 		executable, err = b.executable(ctx)
 		return executable, nil, err
 	}
-	// The path may come from the trace. It is trusted only if the caller has already built that manifest,
-	// and lent its commands to the trace's programs.
+	// The manifest's path may come from the trace, which must not choose what is started. So it is used
+	// only if the caller has built that manifest already, which is when the trace's programs can play.
 	if !slices.ContainsFunc(h.Bundle.Members, func(m *scene.Member) bool { return m.Program != nil && m.Program.CanPlay() }) {
 		return "", nil, errors.New("cannot play the golden: it has a program, and only a manifest on disk starts one")
 	}

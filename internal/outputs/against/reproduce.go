@@ -17,9 +17,11 @@ import (
 // one after the golden was recorded still passes the gate.
 func reproduce(ctx context.Context, golden, played *trace.Reader, tick int64) (*state.Frame, error) {
 	h := golden.Header()
-	m, err := matchFields(h.Schema, played.Header().Schema, sync.OnceValue(func() [2]map[int]uint64 {
-		return [2]map[int]uint64{histories(golden, tick), histories(played, tick)}
-	}))
+	bothHistories := sync.OnceValues(func() (_, _ map[int]uint64) { return histories(golden, tick), histories(played, tick) })
+	m, err := matchFields(h.Schema, played.Header().Schema, func(i, j int) bool {
+		was, now := bothHistories()
+		return was[i] == now[j]
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +34,8 @@ func reproduce(ctx context.Context, golden, played *trace.Reader, tick int64) (*
 		return nil, err
 	}
 	for at := range tick + 1 {
-		if more := expected.Next() && actual.Next(); !more || ctx.Err() != nil {
+		more := expected.Next() && actual.Next()
+		if !more || ctx.Err() != nil {
 			return nil, cmp.Or(ctx.Err(), expected.Err(), actual.Err(), fmt.Errorf("its run ends before tick %d", at))
 		}
 		if !m.agree(expected.Record(), actual.Record()) {
@@ -80,12 +83,12 @@ func histories(r *trace.Reader, tick int64) map[int]uint64 {
 }
 
 // matchFields pairs the fields by name. A field whose name is gone is paired with a new one that has the same history.
-func matchFields(golden, played *state.Schema, history func() [2]map[int]uint64) (fieldMatch, error) {
+func matchFields(golden, played *state.Schema, sameHistory func(i, j int) bool) (fieldMatch, error) {
 	var m fieldMatch
 	for i, f := range golden.Fields {
 		j, found := played.Index(f.Owner, f.Name)
 		if !found {
-			j = nextRenamed(f, golden, played, func(j int) bool { return history()[0][i] == history()[1][j] && !slices.Contains(m.fields, j) })
+			j = findRenamed(f, golden, played, func(j int) bool { return sameHistory(i, j) && !slices.Contains(m.fields, j) })
 		}
 		if j >= 0 && (played.Fields[j].Class != f.Class || !played.Fields[j].Layout.Matches(f.Layout)) {
 			j = -1
@@ -109,8 +112,8 @@ func matchFields(golden, played *state.Schema, history func() [2]map[int]uint64)
 	return m, nil
 }
 
-// nextRenamed returns the first played field that could be f under another name and that fits, or -1.
-func nextRenamed(f state.Field, golden, played *state.Schema, fits func(int) bool) int {
+// findRenamed returns the first played field that could be f under another name and that fits, or -1.
+func findRenamed(f state.Field, golden, played *state.Schema, fits func(int) bool) int {
 	for j, other := range played.Fields {
 		_, known := golden.Index(other.Owner, other.Name)
 		if !known && other.Owner == f.Owner && other.Extent == f.Extent && other.Layout.Matches(f.Layout) && fits(j) {

@@ -81,7 +81,7 @@ func suspects(d *replay.Divergence) string {
 	return "the code of " + system + " has changed"
 }
 
-// programAdvice returns the advice for those causes where a program needs another than a system in Go.
+// programAdvice returns the advice for a program, or "" if it is the same as for a system in Go.
 func programAdvice(cause replay.Cause, program, accept string) string {
 	switch cause {
 	case replay.NotRepeatable:

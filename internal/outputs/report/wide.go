@@ -48,7 +48,11 @@ func narrow(d replay.Difference) (narrowed replay.Difference, part, note string)
 			continue
 		}
 		differing++
-		if gap := math.Abs(expected[i].Float(0) - actual.Float(0)); !(gap <= widest) {
+		gap := math.Abs(expected[i].Float(0) - actual.Float(0))
+		if math.IsNaN(gap) {
+			gap = math.Inf(1)
+		}
+		if gap > widest {
 			worst, widest = i, gap
 		}
 	}
