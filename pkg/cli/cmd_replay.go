@@ -95,6 +95,10 @@ func replayWarnings(path string, r *trace.Reader, check replay.Check) (warnings 
 	if ending := r.Ending(); ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered {
 		warnings = append(warnings, fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", ending.Outcome, ending.Tick).At(path))
 	}
+	if first := r.Header().FirstTick; first > 0 && check.Scene != nil {
+		warnings = append(warnings, fault.New(fault.Trace, "the trace starts at tick %d, so an edit that acts only between tick 0 and then does not show", first).At(path).
+			Hintf("only a recording of the whole run can check those ticks"))
+	}
 	needsScene := r.Header().Bundle.HasProgram()
 	if (check.Split || check.Shard.IsSet()) && (check.Scene != nil && !needsScene || r.Header().Detail == trace.Hashes) {
 		warnings = append(warnings, fault.New(fault.Usage, "there is no checkpoint to start from, so play starts at tick %d", r.Header().FirstTick).At(path).

@@ -1,6 +1,8 @@
 package replay
 
 import (
+	"context"
+
 	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
@@ -47,6 +49,36 @@ func (c *checker) restoreFirstTick() error {
 			Hintf("play it with the objects and the systems that it was recorded with")
 	}
 	return nil
+}
+
+// compareStarts checks what a replay from a later checkpoint would pass over: that today's scene has the
+// state at tick 0 that the recorded one has. It returns a result only if it does not.
+func compareStarts(ctx context.Context, r *trace.Reader, config runConfig, opts Options) (*Result, error) {
+	old := recordedConfig(r)
+	if firstTick(r) == 0 || sameScene(old.bundle, config.bundle) {
+		return nil, nil
+	}
+	recorded, err := opts.load(ctx, old.bundle, old.systems)
+	if err != nil {
+		return nil, ctx.Err() // today's scene may load all the same, and then plays from the checkpoint
+	}
+	defer recorded.Close()
+	today, err := opts.load(ctx, config.bundle, config.systems)
+	if err != nil {
+		return nil, err
+	}
+	defer today.Close()
+	match := matchRuns(recorded.Schema(), today.Schema(), old.bundle, config.bundle)
+	match.allow(config.compare)
+	d := newDivergence(0)
+	d.describe(match, nil, recorded.Frame(), today.Frame())
+	if d.Differing == 0 {
+		return nil, nil
+	}
+	d.Cause = SceneChanged
+	d.compareVersions(recorded.Schema(), today.Schema())
+	d.compareScenes(old.bundle, config.bundle, d.Differences)
+	return &Result{Checked: 1, Hashes: today.Hashes(), Divergence: d, FieldsAdded: match.added, FieldsRemoved: match.removed}, nil
 }
 
 // splicedInputs are one trace's inputs, and before its first tick those of another.

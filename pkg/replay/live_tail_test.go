@@ -148,6 +148,22 @@ func TestLiveTailShowsAChangeOfCode(t *testing.T) {
 	}
 }
 
+func TestLiveTailShowsAnEditToAStartingValue(t *testing.T) {
+	s := tailScene(t, -1)
+	g := startTail(t, s, 3*time.Second, 10).playTo(100)
+	replayWith := func(object string) *replay.Result {
+		today := testscene.Build(t, s.Registry, "rate: 10\nmembers: [{id: scene, objects: ["+object+"]}]")
+		return g.verify(g.save(), replay.Check{Scene: today.Project})
+	}
+	d := replayWith("{oid: vault, position: [0, 0, 2]}").Divergence
+	if d == nil || d.Tick != 0 || d.Cause != replay.SceneChanged || len(d.Scene) != 1 || d.Differing != 1 || d.Differences[0].Delta != 2 {
+		t.Errorf("a move gives %+v", d)
+	}
+	if result := replayWith("{oid: vault, color: '#ff0000'}"); !result.OK() || result.Tick != 100 {
+		t.Errorf("a colour gives %+v", result)
+	}
+}
+
 func TestLiveTailIsComparedWhereBothTracesHaveTicks(t *testing.T) {
 	s := tailScene(t, -1)
 	whole := startTail(t, s, 0, 0).playTo(100)

@@ -15,8 +15,11 @@ import (
 // Check says what a replay compares.
 type Check struct {
 	// Scene, if not nil, is played instead of the scene embedded in the trace. It is played from the
-	// trace's first tick, with the versions that its manifest asks for. See [BuildOptions]. A trace with a program can
-	// be played in no other way, so there the checkpoints are used too, if the scene has not changed.
+	// trace's first tick, with the versions that its manifest asks for. See [BuildOptions]. If that
+	// tick is not 0, the two scenes are compared at tick 0 too, and at no tick in between.
+	//
+	// A trace with a program can be played in no other way. So its checkpoints are used too, as long
+	// as the scene has not changed.
 	Scene *scene.Project
 	// Seek, if set, replays only up to this moment, starting at the last checkpoint before it.
 	Seek scene.Moment
@@ -69,6 +72,9 @@ func Verify(ctx context.Context, r *trace.Reader, check Check, opts Options) (*R
 	s, err := check.tickRange(r)
 	if err != nil {
 		return nil, err
+	}
+	if result, err := compareStarts(ctx, r, config, opts); result != nil || err != nil {
+		return result, err
 	}
 	if check.Split && config.asRecorded && !config.compare.IsSet() {
 		return verifySplit(ctx, r, config, s, opts)
