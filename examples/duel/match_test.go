@@ -87,6 +87,11 @@ func TestTheStockToolNamesThePlantedDesync(t *testing.T) {
 	if status != 1 || !strings.Contains(out, "diverge at "+firstBurst+"\n") || !strings.Contains(out, "shard@7") {
 		t.Errorf("exit status %d, want 1, %s and the eighth shard:\n%s", status, firstBurst, out)
 	}
+	for _, verb := range []string{"describe", "replay"} {
+		if _, out := lsd(t, registry(false), verb, p.folder+"/peer0.lsdt"); !strings.Contains(out, desync.Error()) {
+			t.Errorf("%s does not name the desync:\n%s", verb, out)
+		}
+	}
 }
 
 func TestAPeerJoinsByAddress(t *testing.T) {

@@ -93,7 +93,8 @@ func replayWarnings(path string, r *trace.Reader, check replay.Check) (warnings 
 		warnings = append(warnings, check.Scene.Warnings...)
 	}
 	if ending := r.Ending(); ending.Outcome == trace.Interrupted || ending.Outcome == trace.Recovered {
-		warnings = append(warnings, fault.New(fault.Trace, "the recording was cut short (%s) at tick %d", ending.Outcome, ending.Tick).At(path))
+		reason := when(ending.Reason != "", ": "+ending.Reason)
+		warnings = append(warnings, fault.New(fault.Trace, "the recording was cut short (%s) at tick %d%s", ending.Outcome, ending.Tick, reason).At(path))
 	}
 	if first := r.Header().FirstTick; first > 0 && check.Scene != nil {
 		warnings = append(warnings, fault.New(fault.Trace, "the trace starts at tick %d, so an edit that acts only between tick 0 and then does not show", first).At(path).

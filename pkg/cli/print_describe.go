@@ -76,7 +76,7 @@ func readoutRows(readouts []describe.Readout) (rows [][]styled) {
 }
 
 func traceRows(t *describe.Trace) [][]styled {
-	ending := fmt.Sprintf("%s at tick %d, state_hash %v", t.Outcome, t.Ticks, t.End.State)
+	ending := fmt.Sprintf("%s at tick %d, state_hash %v", t.Outcome, t.Ticks, t.End.State) + when(t.Reason != "", "; "+t.Reason)
 	if t.Failure != nil {
 		ending, _, _ = strings.Cut("failed: "+t.Failure.Error(), program.StderrHeading) // --json has the rest
 	}

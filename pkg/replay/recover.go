@@ -146,6 +146,9 @@ func rewrite(ctx context.Context, r *trace.Reader, out io.Writer, rebase func(sc
 	if err := cursor.Err(); err != nil {
 		return false, err
 	}
+	if r.Ending().Outcome == trace.Interrupted {
+		return stepped, w.Interrupt(r.Ending().Reason, last)
+	}
 	return stepped, w.End(r.Ending().Outcome, r.Ending().Failure, last)
 }
 

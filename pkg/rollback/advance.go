@@ -6,7 +6,6 @@ import (
 
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/state"
-	"github.com/lsd/lsd/pkg/trace"
 )
 
 // lingerFrames is for how long a session that is over goes on sending, so that its last acknowledgement arrives.
@@ -196,7 +195,7 @@ func (s *Session) check() {
 		s.ending = s.world.End()
 		s.failure = s.world.Failure()
 		if s.ending == nil {
-			s.ending, s.outcome = ErrFinished, trace.Complete
+			s.ending = ErrFinished
 		}
 	}
 }

@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/state"
@@ -50,20 +51,22 @@ func (r *recorder) write(t *savedTick) {
 	}
 }
 
-// close ends the trace, and gives the file its name.
-func (r *recorder) close(outcome trace.Outcome, failure *state.Failure) error {
+// close ends the trace, and gives the file its name. ending is why the match is over, and failure is
+// that of the last tick written, or nil.
+func (r *recorder) close(ending error, failure *state.Failure) error {
 	if r == nil {
 		return nil
 	}
-	last := r.frame
-	if failure != nil {
-		outcome = trace.Failed
-		if failure.Tick > last.Tick { // as in any trace of an aborted step
-			last = nil
-		}
-	}
-	if r.err == nil {
-		r.err = r.writer.End(outcome, failure, last)
+	switch {
+	case r.err != nil:
+	case failure != nil && failure.Tick > r.frame.Tick: // an aborted step leaves no last state
+		r.err = r.writer.End(trace.Failed, failure, nil)
+	case failure != nil:
+		r.err = r.writer.End(trace.Failed, failure, r.frame)
+	case errors.Is(ending, ErrFinished):
+		r.err = r.writer.End(trace.Complete, nil, r.frame)
+	default:
+		r.err = r.writer.Interrupt(ending.Error(), r.frame)
 	}
 	if r.err != nil {
 		return cmp.Or(r.err, r.file.ClosePartial())

@@ -7,7 +7,6 @@ import (
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/state"
-	"github.com/lsd/lsd/pkg/trace"
 )
 
 // Session is one peer of a match. Any goroutine may call Receive. The other methods, and the world,
@@ -36,7 +35,6 @@ type Session struct {
 	closed   bool
 	busy     bool // Advance is running
 
-	outcome trace.Outcome
 	failure *state.Failure // of the last tick in the trace
 	stats   Stats
 
@@ -65,7 +63,7 @@ func New(w *runtime.World, c Config) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{
-		config: c, world: w, network: network, peers: make([]messages, c.Peers), outcome: trace.Interrupted,
+		config: c, world: w, network: network, peers: make([]messages, c.Peers),
 		pacer:   pacer{lead: make([]float64, c.Peers-1), roundTrip: make([]float64, c.Peers-1)},
 		latches: recording.NewLatches(w.Schema().Actions), worldRestores: w.Restores(),
 	}
@@ -159,7 +157,7 @@ func (s *Session) Close() error {
 	if s.ending == nil {
 		s.abandon(fault.New(fault.Usage, "the session is closed"))
 	}
-	return s.recorder.close(s.outcome, s.failure)
+	return s.recorder.close(s.ending, s.failure)
 }
 
 func errBusy() error {

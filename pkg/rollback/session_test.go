@@ -116,6 +116,9 @@ func TestDiffNamesADesync(t *testing.T) {
 			if !errors.As(p.err, &desync) || *desync != (rollback.Desync{Tick: 77, Peer: 1 - i%2}) || p.open(t).Ending().Tick != 77 {
 				t.Fatalf("peer %d ends with %v", i, p.err)
 			}
+			if ending := p.open(t).Ending(); ending.Outcome != trace.Interrupted || ending.Reason != desync.Error() {
+				t.Errorf("the trace of peer %d ends with %+v", i, ending)
+			}
 		}
 		for _, registry := range []runtime.Registry{systems.Builtin(), good.Registry} {
 			c, err := replay.Diff(t.Context(), m.peers[0].open(t), m.peers[1].open(t), replay.Options{Registry: registry, Workers: 1})

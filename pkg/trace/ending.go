@@ -26,6 +26,7 @@ type Ending struct {
 	Hashes   state.Hashes   // at Tick
 	Failure  *state.Failure // set if and only if the outcome is Failed
 	Commands int64          // the number of commands in the trace
+	Reason   string         // why an interrupted recording stopped, for people; may be empty
 }
 
 // ending is an Ending as it is stored.
@@ -41,6 +42,7 @@ type endingJSON struct {
 	Checkpoint bool         `json:"checkpoint"`
 	Commands   int64        `json:"commands"`
 	Failure    *failureJSON `json:"failure,omitzero"`
+	Reason     text         `json:"reason,omitzero"`
 }
 
 type failureJSON struct {
@@ -73,7 +75,7 @@ func (e *ending) check(h *Header) error {
 }
 
 func (e *ending) marshal() ([]byte, error) {
-	j := endingJSON{Outcome: e.Outcome, Tick: e.Tick, Hashes: e.Hashes, Checkpoint: e.checkpoint, Commands: e.Commands}
+	j := endingJSON{Outcome: e.Outcome, Tick: e.Tick, Hashes: e.Hashes, Checkpoint: e.checkpoint, Commands: e.Commands, Reason: text(e.Reason)}
 	if f := e.Failure; f != nil {
 		j.Failure = &failureJSON{f.Kind, f.Tick, text(f.System), text(f.Name), text(f.Member), text(f.OID), text(f.Message), f.AtEnd}
 	}
@@ -85,7 +87,7 @@ func parseEnding(content []byte, h *Header) (ending, error) {
 	if err := unmarshalJSON(content, &j); err != nil {
 		return ending{}, err
 	}
-	e := ending{Ending{Outcome: j.Outcome, Tick: j.Tick, Hashes: j.Hashes, Commands: j.Commands}, j.Checkpoint}
+	e := ending{Ending{Outcome: j.Outcome, Tick: j.Tick, Hashes: j.Hashes, Commands: j.Commands, Reason: string(j.Reason)}, j.Checkpoint}
 	if f := j.Failure; f != nil {
 		e.Failure = &state.Failure{
 			Kind: f.Kind, Tick: f.Tick, System: string(f.System), Name: string(f.Name),

@@ -197,12 +197,22 @@ func (w *Writer) Flush() error {
 // the outcome is [Failed]. The frame last is the state at the last tick stored, and becomes that
 // tick's checkpoint. Pass nil if a failed step has left the state invalid.
 func (w *Writer) End(outcome Outcome, failure *state.Failure, last *state.Frame) error {
+	return w.end(Ending{Outcome: outcome, Failure: failure}, last)
+}
+
+// Interrupt is like [Writer.End] with the outcome [Interrupted], and also stores the reason.
+func (w *Writer) Interrupt(reason string, last *state.Frame) error {
+	return w.end(Ending{Outcome: Interrupted, Reason: reason}, last)
+}
+
+func (w *Writer) end(how Ending, last *state.Frame) error {
 	if w.chunks.err != nil || w.ended {
 		return w.errCallOrder("End")
 	}
 	periodic := w.header.periodicCheckpoint(w.tick)
 	extra := last != nil && !periodic && w.header.Detail != Hashes
-	e := ending{Ending{outcome, w.tick, w.entries.hashes, failure, w.commands}, periodic || extra}
+	how.Tick, how.Hashes, how.Commands = w.tick, w.entries.hashes, w.commands
+	e := ending{how, periodic || extra}
 	content, err := e.marshal()
 	err = cmp.Or(err, e.check(&w.header))
 	if err == nil && extra {

@@ -27,6 +27,7 @@ type Trace struct {
 	Ticks           int64             `json:"ticks"`
 	Bytes           int64             `json:"bytes"`
 	Outcome         trace.Outcome     `json:"outcome"`
+	Reason          string            `json:"reason,omitempty"`
 	Failure         *state.Failure    `json:"failure,omitempty"`
 	End             state.Hashes      `json:"end"`
 	Stores          string            `json:"stores"`
@@ -80,7 +81,7 @@ func OfTrace(ctx context.Context, reader *trace.Reader, opts replay.Options, q Q
 	r.Scene.Ticks = ending.Tick
 	r.Trace = &Trace{
 		Format: h.Format(), FirstTick: h.FirstTick, Detail: h.Detail, CheckpointEvery: h.CheckpointEvery, Ticks: ending.Tick, Bytes: reader.Size(),
-		Outcome: ending.Outcome, Failure: ending.Failure, End: ending.Hashes, Stores: player.StoredTicks(), Commands: ending.Commands,
+		Outcome: ending.Outcome, Reason: ending.Reason, Failure: ending.Failure, End: ending.Hashes, Stores: player.StoredTicks(), Commands: ending.Commands,
 		Scene: h.Settings.Scene, Example: h.Settings.Example, Sets: h.Settings.Sets, Live: h.Settings.Live, Imported: h.Settings.Imported,
 		Labels: map[string]string{}, Lacks: player.Lacks(),
 	}
