@@ -85,6 +85,9 @@ func join(ctx context.Context, p peer, listen, remote string) error {
 	if err != nil {
 		return fmt.Errorf("-remote: %w", err)
 	}
+	if p.remote.IP == nil || p.remote.IP.IsUnspecified() {
+		return fmt.Errorf("-remote: expected the address that the other peer sends from, as in 127.0.0.1:7001, found %q", remote)
+	}
 	p.conn, err = net.ListenUDP("udp", local)
 	if err != nil {
 		return err
@@ -105,7 +108,8 @@ func match(ctx context.Context, settings peer) (stats [2]rollback.Stats, err err
 			return stats, err
 		}
 		defer func() { _ = conn.Close() }()
-		peers[seat].seat, peers[seat].conn, peers[1-seat].remote = seat, conn, conn.LocalAddr()
+		peers[seat].seat, peers[seat].conn = seat, conn
+		peers[1-seat].remote = conn.LocalAddr().(*net.UDPAddr)
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

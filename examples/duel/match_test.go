@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lsd/lsd/internal/testing/testscene"
 	"github.com/lsd/lsd/pkg/cli"
 	"github.com/lsd/lsd/pkg/rollback"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -109,7 +110,7 @@ func TestAPeerJoinsByAddress(t *testing.T) {
 		joined <- err
 	}()
 	p.conn = conn
-	_, p.remote, err = conn.ReadFrom(make([]byte, rollback.MaxPacketBytes)) // its first packet tells its port
+	_, p.remote, err = conn.ReadFromUDP(make([]byte, rollback.MaxPacketBytes)) // its first packet tells its port
 	if err == nil {
 		_, err = p.play(t.Context())
 	}
@@ -117,10 +118,38 @@ func TestAPeerJoinsByAddress(t *testing.T) {
 	expectOneTrace(t, p.folder)
 }
 
+// A packet of another scene ends a peer's receiving, which shows whether it was listened to.
+func TestOnlyTheOtherPeerIsListenedTo(t *testing.T) {
+	var own, other, stranger *net.UDPConn
+	for _, conn := range []**net.UDPConn{&own, &other, &stranger} {
+		var err error
+		*conn, err = net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+		check(t, err)
+		t.Cleanup(func() { _ = (*conn).Close() })
+	}
+	sendFrom := func(conn *net.UDPConn, seat int) {
+		world := testscene.Build(t, systems.Builtin(), "members: [{id: scene, objects: [{oid: a}]}]").Load(t, 1).World
+		session, err := rollback.New(world, rollback.Config{Peers: 2, Local: seat, Transmit: func(_ int, packet []byte) {
+			_, err := conn.WriteTo(packet, own.LocalAddr())
+			check(t, err)
+		}})
+		check(t, err)
+		_, err = session.Advance()
+		check(t, err)
+	}
+	sendFrom(stranger, 0)
+	sendFrom(other, 1)
+	p := quick(t, 1)
+	p.conn, p.remote = own, other.LocalAddr().(*net.UDPAddr)
+	if _, err := p.play(t.Context()); !errors.Is(err, rollback.ErrOtherScene) || !strings.Contains(err.Error(), "peer 1") {
+		t.Errorf("the match ended with %v", err)
+	}
+}
+
 func TestBadFlagsAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
 		"match -speed 0": "-speed", "match -ticks 0": "-ticks", "match now": `"now"`, "peer": "-listen and -remote",
-		"match -o " + os.DevNull + "/traces": "traces",
+		"match -o " + os.DevNull + "/traces": "traces", "peer -listen 127.0.0.1:0 -remote :7001": "sends from",
 	} {
 		args := strings.Fields(line)
 		if err := run(t.Context(), args[0], args[1:], io.Discard); err == nil || !strings.Contains(err.Error(), want) {

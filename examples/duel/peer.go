@@ -25,7 +25,7 @@ const patience = 30 * time.Second
 type peer struct {
 	seat      int
 	conn      *net.UDPConn
-	remote    net.Addr
+	remote    *net.UDPAddr
 	seed      uint64
 	ticks     int64
 	speed     int // how many times faster than real time
@@ -58,7 +58,7 @@ func (p peer) play(ctx context.Context) (rollback.Stats, error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	go func() { stop(receive(p.conn, session)) }()
+	go func() { stop(p.receive(session)) }()
 
 	err = p.loop(ctx, session, time.Duration(project.Bundle.Rate.Nanos(1))/time.Duration(p.speed))
 	if errors.Is(err, rollback.ErrFinished) {
@@ -90,13 +90,13 @@ func (p peer) loop(ctx context.Context, session *rollback.Session, period time.D
 	return context.Cause(ctx)
 }
 
-// receive hands each packet to the session, until the socket closes or the other peer proves to
-// play another scene. Any other bad packet changes nothing, and is as good as lost.
-func receive(conn *net.UDPConn, session *rollback.Session) error {
+// receive hands the other peer's packets to the session, until the socket closes or that peer proves
+// to play another scene. Any other bad packet changes nothing, and is as good as lost.
+func (p peer) receive(session *rollback.Session) error {
 	packet := make([]byte, rollback.MaxPacketBytes)
 	for {
-		n, err := conn.Read(packet)
-		if err == nil {
+		n, from, err := p.conn.ReadFromUDP(packet)
+		if err == nil && from.IP.Equal(p.remote.IP) && from.Port == p.remote.Port {
 			err = session.Receive(packet[:n])
 		}
 		if errors.Is(err, net.ErrClosed) || errors.Is(err, rollback.ErrOtherScene) {
