@@ -17,11 +17,13 @@ const modulePath = "github.com/lsd/lsd"
 
 type versionResult struct {
 	resultHeader
-	Version     string          `json:"version"`
-	TraceFormat int             `json:"trace_format"`
-	SceneSchema int             `json:"scene_schema"`
-	Runtime     int             `json:"runtime"`
-	Systems     []systemVersion `json:"systems"`
+	Version     string `json:"version"`
+	TraceFormat int    `json:"trace_format"`
+	// TraceFormats are all that are read and written. TraceFormat is that of a run recorded from tick 0.
+	TraceFormats []int           `json:"trace_formats"`
+	SceneSchema  int             `json:"scene_schema"`
+	Runtime      int             `json:"runtime"`
+	Systems      []systemVersion `json:"systems"`
 }
 
 type systemVersion struct {
@@ -55,14 +57,15 @@ func (a *app) versionCommand() *cobra.Command {
 		Example: "  lsd version --json",
 		Args:    argCount(0, 0, "no argument"),
 		RunE: func(*cobra.Command, []string) error {
-			r := versionResult{a.resultHeader(true, nil), toolVersion(), trace.Format, scene.SchemaVersion, runtime.Version, []systemVersion{}}
+			formats := []int{trace.Format, trace.Header{FirstTick: 1}.Format()}
+			r := versionResult{a.resultHeader(true, nil), toolVersion(), trace.Format, formats, scene.SchemaVersion, runtime.Version, []systemVersion{}}
 			for _, s := range a.registry.Systems() {
 				if versions := a.registry.Versions(s.Name); s.Version == slices.Max(versions) {
 					r.Systems = append(r.Systems, systemVersion{s.Name, versions, s.Description})
 				}
 			}
 			return a.printResult(r, func(p *printer) {
-				p.line(strong.s(when(a.program != defaultProgram, a.program+", built on ")+"lsd "+r.Version), plain.f(": trace format %d, scene schema %d, runtime %d", r.TraceFormat, r.SceneSchema, r.Runtime))
+				p.line(strong.s(when(a.program != defaultProgram, a.program+", built on ")+"lsd "+r.Version), plain.f(": trace formats %d and %d, scene schema %d, runtime %d", formats[0], formats[1], r.SceneSchema, r.Runtime))
 				var rows [][]styled
 				for _, s := range r.Systems {
 					rows = append(rows, []styled{accent.s(s.Name), plain.s(strings.Trim(fmt.Sprint(s.Versions), "[]")), faint.s(s.Description)})
