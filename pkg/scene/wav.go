@@ -50,7 +50,7 @@ func (b *builder) embedSound(file string) (string, *fault.Error) {
 	data, fits, err := readAtMost(b.fs, file, maxSoundBytes-b.sounds.bytes)
 	switch {
 	case err != nil:
-		return "", fault.New(fault.IO, "%w", fault.File("read", file, err)).Hintf("paths are relative to %s", b.manifest.file)
+		return "", fault.New(fault.IO, "%s: %s", file, fault.From(fault.File("read", file, err), fault.IO).Message).Hintf("paths are relative to %s", b.manifest.file)
 	case !fits:
 		return "", exceeded("bytes in a scene's WAV files, with "+file, maxSoundBytes).Hintf("shorten it and loop it, or convert it to mono or a lower rate")
 	}

@@ -50,41 +50,73 @@ func (s signal) length() int64 {
 	if !s.loop {
 		return (scaled + rate - 1) / rate
 	}
-	divisor := scaled
-	for rest := rate; rest != 0; {
-		divisor, rest = rest, divisor%rest
-	}
-	return scaled / divisor
+	return scaled / gcd(scaled, rate)
 }
 
-// at returns one output frame.
-func (s signal) at(position int64) [2]float32 {
-	clip, right := s.clip, s.clip.Channels-1
-	if clip.Rate == SampleRate {
-		return [2]float32{float32(clip.Sample(int(position), 0)), float32(clip.Sample(int(position), right))}
+func gcd(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
 	}
-	hi, lo := bits.Mul64(uint64(position), uint64(clip.Rate))
-	whole, remainder := bits.Div64(hi, lo, SampleRate)
-	fraction := float64(remainder) / SampleRate
-	// When the rate goes down, the filter is widened, so that it removes what the output cannot hold.
-	scale := cutoff * min(SampleRate/float64(clip.Rate), 1)
-	reach, frames, table := int64(zeroCrossings/scale), int64(clip.Frames), filter()
-	var sum [2]float64
-	for k := -reach + 1; k <= reach; k++ {
-		frame := int64(whole) + k
+	return a
+}
+
+// input returns count of the clip's own frames, from one that may lie before or after it.
+func (s signal) input(first int64, count int) [][2]float64 {
+	out, frames := make([][2]float64, count), int64(s.clip.Frames)
+	for i := range out {
+		frame := first + int64(i)
 		if s.loop {
 			frame = (frame%frames + frames) % frames
-		} else if frame < 0 || frame >= frames {
-			continue
 		}
-		x := float64(math.Abs(float64(k)-fraction) * scale * stepsPerPeriod)
-		i := int(x)
-		weight := table[i] + float64((table[i+1]-table[i])*(x-float64(i)))
-		for channel := range clip.Channels {
-			sum[channel] += float64(weight * clip.Sample(int(frame), channel))
+		if frame >= 0 && frame < frames {
+			out[i] = [2]float64{s.clip.Sample(int(frame), 0), s.clip.Sample(int(frame), s.clip.Channels-1)}
 		}
 	}
-	return [2]float32{float32(sum[0] * scale), float32(sum[right] * scale)}
+	return out
+}
+
+// output returns count output frames from a position.
+func (s signal) output(position int64, count int) [][2]float32 {
+	out, rate := make([][2]float32, count), int64(s.clip.Rate)
+	if rate == SampleRate {
+		for i, frame := range s.input(position, count) {
+			out[i] = [2]float32{float32(frame[0]), float32(frame[1])}
+		}
+		return out
+	}
+	// Output frame i is at the input frame first + (remainder + i × rate) / SampleRate.
+	hi, lo := bits.Mul64(uint64(position), uint64(rate))
+	first, remainder := bits.Div64(hi, lo, SampleRate)
+	offsetOf := func(i int) int64 { return int64(remainder) + int64(i)*rate }
+	// When the rate goes down, the filter is widened, so that it removes what the output cannot hold.
+	scale := cutoff * min(SampleRate/float64(rate), 1)
+	reach := int(zeroCrossings / scale)
+	weights := make([]float64, 2*reach)
+	in := s.input(int64(first)-int64(reach)+1, int(offsetOf(count)/SampleRate)+len(weights))
+	// Output frames that are a period apart fall alike between input frames, so they share their weights.
+	period := int(SampleRate / gcd(SampleRate, rate))
+	for phase := range min(period, count) {
+		fillWeights(weights, float64(offsetOf(phase)%SampleRate)/SampleRate, scale)
+		for i := phase; i < count; i += period {
+			var left, right float64
+			for k, frame := range in[offsetOf(i)/SampleRate:][:len(weights)] {
+				left += float64(weights[k] * frame[0])
+				right += float64(weights[k] * frame[1])
+			}
+			out[i] = [2]float32{float32(left * scale), float32(right * scale)}
+		}
+	}
+	return out
+}
+
+// fillWeights samples the filter for a point that lies a fraction of the way between the two middle weights.
+func fillWeights(weights []float64, fraction, scale float64) {
+	table := filter()
+	for k := range weights {
+		x := float64(math.Abs(float64(k+1-len(weights)/2)-fraction) * scale * stepsPerPeriod)
+		i := int(x)
+		weights[k] = table[i] + float64((table[i+1]-table[i])*(x-float64(i)))
+	}
 }
 
 // blockCache resamples signals a block at a time, and keeps the blocks, since most sounds play often.
@@ -110,10 +142,7 @@ func (c blockCache) from(s signal, position int64) [][2]float32 {
 		if len(c) == cachedBlocks {
 			clear(c)
 		}
-		block = make([][2]float32, min(length-key.first, blockFrames))
-		for i := range block {
-			block[i] = s.at(key.first + int64(i))
-		}
+		block = s.output(key.first, int(min(length-key.first, blockFrames)))
 		c[key] = block
 	}
 	return block[position-key.first:]

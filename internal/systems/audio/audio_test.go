@@ -219,7 +219,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		sounds("name: s, when: true, object: bal"):            {`"ball"`},
 		sounds("name: s, when: true", "name: s, when: false"): {`"s"`},
 		sounds(many...): {"more than 1000 sounds", "glob"},
-		"{id: audio, sounds: [{name: s, file: gone.wav, when: true}]}":                                  {"scene.yaml:", "gone.wav", "relative to"},
+		"{id: audio, sounds: [{name: s, file: gone.wav, when: true}]}":                                  {"scene.yaml:", "file: gone.wav: cannot read", "relative to"},
 		"{id: audio, sounds: [{name: s, file: scene.yaml, when: true}]}":                                {"expected a WAV file", "ffmpeg"},
 		strings.Replace(sounds("name: s, when: true"), "sounds:", "params: {camera: mian}, sounds:", 1): {"scene.yaml:", `no camera "mian"`, `"main"`},
 	} {
