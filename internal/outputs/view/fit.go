@@ -43,7 +43,11 @@ func (j *job) fit(p *pass) (*payload, error) {
 	}
 	s.Objects, s.Names = p.objects.names()
 	for _, pb := range playbacks {
-		s.Runs = append(s.Runs, pb.describe(ms))
+		r := pb.describe(ms)
+		if j.ticks.First > 0 {
+			r.Origins = pb.origins()
+		}
+		s.Runs = append(s.Runs, r)
 	}
 	s.Meshes = ms.entries
 
@@ -72,7 +76,7 @@ func (pb *playback) describe(ms *meshes) run {
 	l := pb.layout
 	r := run{
 		Label: report.EscapeControls(pb.label), Rate: pb.bundle.Rate.Hz(), Width: l.width, Objects: []int{}, Movers: l.movers,
-		Fields: l.fields, Cameras: l.cameras, Clock: l.clock, Lights: l.lights, Tracks: pb.tracks.sorted(),
+		Fields: l.fields, Cameras: l.cameras, Clock: l.clock, Lights: l.lights, Tracks: pb.tracks.sorted(), Members: pb.members(),
 	}
 	for _, s := range l.slots {
 		r.Objects = append(r.Objects, s.object)
@@ -100,7 +104,7 @@ func (j *job) pack(pl *payload, s pageData, meshData []byte, playbacks []*playba
 		s.Runs[i].Ticks = ticks
 		cells += all[i].varying * len(snapshots)
 	}
-	s.Notes = j.notes(pl.summary)
+	s.Notes, s.Omitted = j.notes(pl.summary), j.omitted(pl.summary)
 	text, err := json.Marshal(s)
 	if err != nil {
 		return err

@@ -98,6 +98,19 @@ func (j *job) notes(s Summary) []string {
 	return notes
 }
 
+// omitted returns what the page says of a name that it does not have, if it lacks any of the run's objects.
+func (j *job) omitted(s Summary) string {
+	switch {
+	case s.LeftOut > 0:
+		return fmt.Sprintf("%d of %d objects were left out to fit %s. To see one of them, give its name to lsd view --object.", s.LeftOut, s.Objects+s.LeftOut, formatSize(j.Size))
+	case j.census.overflowed:
+		return fmt.Sprintf("Entities after the first %d were left out to fit %s. To see one of them, give its name to lsd view --object.", j.census.limit, formatSize(j.Size))
+	case j.Object != "":
+		return report.EscapeControls(fmt.Sprintf("All but the objects %s were left out, by --object.", j.Object))
+	}
+	return ""
+}
+
 func formatSize(bytes int64) string {
 	if bytes < 999_500 {
 		return fmt.Sprintf("%.0f kB", float64(bytes)/1e3)

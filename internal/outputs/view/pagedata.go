@@ -11,6 +11,7 @@ type pageData struct {
 	Up       int         `json:"up"`
 	Fade     float64     `json:"fade"`
 	Notes    []string    `json:"notes"`
+	Omitted  string      `json:"omitted,omitempty"`
 	Objects  []string    `json:"objects"`
 	Names    []string    `json:"names"`
 	Meshes   []meshEntry `json:"meshes"`
@@ -24,6 +25,8 @@ type run struct {
 	Ticks   []int64  `json:"ticks"`
 	Width   int      `json:"width"`
 	Objects []int    `json:"objects"`
+	Members []string `json:"members"`
+	Origins []origin `json:"origins,omitempty"`
 	Meshes  []int    `json:"meshes"`
 	Movers  []string `json:"movers"`
 	Fields  []field  `json:"fields"`

@@ -16,9 +16,11 @@ import (
 const (
 	// trackCap limits the tracks of one run. It is more than anybody scrolls through.
 	trackCap = 64
-	// A marker has the texts of its first textsPerMarker commands or events, each cut to textLengthCap characters.
-	textsPerMarker = 3
-	textLengthCap  = 200
+	// A marker has the texts of its first commands or events, each cut to textLengthCap characters.
+	// It has up to mostTexts while the tracks are within their budget, and never fewer than fewestTexts.
+	mostTexts     = fewestTexts << 9
+	fewestTexts   = 3
+	textLengthCap = 200
 	// markerBytes is the approximate size of a marker's JSON, without its texts.
 	markerBytes = 80
 )
@@ -58,20 +60,21 @@ type trackKey struct {
 	owner, name string
 }
 
-// trackSet collects a run's inputs and events in bounded memory. When it is over budget, the
-// largest track doubles its bucket width and merges its markers. Merging preserves counts, minima and maxima.
+// trackSet collects a run's inputs and events in bounded memory. When it is over budget, markers first lose
+// texts. Then the largest track doubles its bucket width and merges its markers. Merging preserves counts, minima and maxima.
 type trackSet struct {
-	first         int64
-	byKey         map[trackKey]*track
-	all           []*track
-	bytes, budget int
+	first          int64
+	byKey          map[trackKey]*track
+	all            []*track
+	bytes, budget  int
+	textsPerMarker int
 	// thinned is set if markers were merged, and overflowed if tracks beyond trackCap were dropped.
 	thinned, overflowed bool
 	restored            bool // a reset or restore has changed the seats' held values, and no frame has shown the new ones yet
 }
 
 func newTrackSet(first int64, budget int) *trackSet {
-	return &trackSet{first: first, budget: budget, byKey: map[trackKey]*track{}, all: []*track{}}
+	return &trackSet{first: first, budget: budget, textsPerMarker: mostTexts, byKey: map[trackKey]*track{}, all: []*track{}}
 }
 
 func (ts *trackSet) addInput(tick int64, in state.Input) {
@@ -153,10 +156,13 @@ func (ts *trackSet) add(t *track, m marker, text func() string) {
 		return
 	}
 	last := t.markerInBucket(m.Tick)
-	if text != nil && (last == nil || len(last.Texts) < textsPerMarker) {
+	if text != nil && (last == nil || len(last.Texts) < ts.textsPerMarker) {
 		m.Texts = []string{truncated(report.EscapeControls(text()))}
 	}
 	ts.bytes += t.add(m)
+	for ts.bytes > ts.budget && ts.textsPerMarker > fewestTexts {
+		ts.halveTexts()
+	}
 	for ts.bytes > ts.budget {
 		largest := slices.MaxFunc(ts.all, func(a, b *track) int { return a.bytes - b.bytes })
 		if len(largest.Markers) == 1 {
@@ -168,9 +174,37 @@ func (ts *trackSet) add(t *track, m marker, text func() string) {
 		largest.Markers, largest.bytes = nil, 0
 		largest.bucketTicks *= 2
 		for _, m := range markers {
+			if last := largest.markerInBucket(m.Tick); last != nil {
+				m.Texts = m.Texts[:min(len(m.Texts), fewestTexts-len(last.Texts))]
+			}
 			ts.bytes += largest.add(m)
 		}
 	}
+}
+
+// halveTexts halves the number of texts that a marker may have, and drops those beyond it.
+func (ts *trackSet) halveTexts() {
+	ts.textsPerMarker /= 2
+	for _, t := range ts.all {
+		for i := range t.Markers {
+			m := &t.Markers[i]
+			if len(m.Texts) <= ts.textsPerMarker {
+				continue
+			}
+			dropped := textBytes(m.Texts[ts.textsPerMarker:])
+			t.bytes -= dropped
+			ts.bytes -= dropped
+			m.Texts = slices.Clone(m.Texts[:ts.textsPerMarker]) // frees the rest
+		}
+	}
+}
+
+// textBytes returns the approximate size of some texts' JSON.
+func textBytes(texts []string) (n int) {
+	for _, text := range texts {
+		n += len(text)
+	}
+	return n
 }
 
 // markerInBucket returns the last marker if a tick falls in the same bucket, and nil otherwise.
@@ -187,12 +221,9 @@ func (t *track) add(m marker) (grown int) {
 		t.Markers = append(t.Markers, m)
 		grown = markerBytes
 	} else {
-		m.Texts = m.Texts[:min(len(m.Texts), textsPerMarker-len(last.Texts))]
 		*last = marker{last.Tick, m.Last, last.Count + m.Count, min(last.Low, m.Low), max(last.High, m.High), m.Value, append(last.Texts, m.Texts...)}
 	}
-	for _, text := range m.Texts {
-		grown += len(text)
-	}
+	grown += textBytes(m.Texts)
 	t.bytes += grown
 	return grown
 }

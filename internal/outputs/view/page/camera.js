@@ -97,10 +97,27 @@ class Camera {
     this.following = false;
   }
 
-  /** @param {number} factor */
-  zoom(factor) {
+  /**
+   * Moves towards a point of the picture, or away from it, so that it stays where it is. A followed object stays in the middle instead.
+   * @param {number} factor by which the distance grows
+   * @param {number} [x] from 0 at the left to 1
+   * @param {number} [y] from 0 at the top to 1
+   * @param {AABB} [box] around the object that is drawn there, which gives the point its depth
+   */
+  zoom(factor, x = 0.5, y = 0.5, box = undefined) {
     this.switchToOrbit();
-    this.distance = clamp(this.distance * factor, this.bounds.smallRadius / 100, 100 * (radiusOf(this.bounds.whole) || 1));
+    const { right, up, back } = this.basis, eye = vec.add(this.target, back, this.distance);
+    const aspect = this.view ? this.view.tanHalfFov[0] / this.view.tanHalfFov[1] : 1;
+    const aside = vec.scale(vec.add(vec.scale(right, (2 * x - 1) * aspect), up, 1 - 2 * y), this.following ? 0 : ORBIT_TAN_HALF_FOV);
+    const ray = vec.sub(aside, back), depth = (box && !this.following && entryOf(box, eye, ray)) || this.distance;
+    const nearest = Math.min(this.bounds.smallRadius / 100, depth), furthest = Math.max(100 * (radiusOf(this.bounds.whole) || 1), depth);
+    this.distance = clamp(depth * factor, nearest, furthest);
+    this.target = vec.add(vec.add(eye, ray, depth - this.distance), back, -this.distance);
+  }
+
+  /** Puts the orbit in a given place. @param {Vec3} target @param {number} distance @param {number} yaw @param {number} pitch */
+  orbit(target, distance, yaw, pitch) {
+    Object.assign(this, { target, distance, yaw, pitch: clamp(pitch, -MAX_PITCH, MAX_PITCH), sceneCamera: undefined, fitting: false, revealing: false });
   }
 
   /** @param {number} radius of the object */
@@ -121,6 +138,7 @@ class Camera {
     if (selected && this.following) this.target = selected;
     let view = this.sceneCameraView(runs, aspect) ?? this.orbitView(aspect);
     if (selected && this.revealing && !project(view, selected)?.every((x) => x > 0.03 && x < 0.97)) {
+      this.view = view; // there is no earlier one at the first frame
       this.switchToOrbit();
       this.target = selected;
       view = this.orbitView(aspect);

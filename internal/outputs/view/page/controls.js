@@ -8,13 +8,12 @@ class Controls {
     const { pageData, runs } = session;
     const rate = Number.isInteger(session.rate) ? `${formatInteger(session.rate)} Hz` : `${Number((1000 / session.rate).toPrecision(10))} ms a tick`;
     setText(byId("summary"), [formatCount(pageData.objects.length, "object"), rate, `${"xyz"[pageData.up]} up`].join(" · "));
-    setText(byId("end"), `/ ${formatInteger(session.last)}`);
 
     /** @type {Record<string, () => void>} */
     const actions = {
       first: () => session.goTo(session.first), back: () => session.step(-1), play: () => session.togglePlay(),
       forward: () => session.step(1), last: () => session.goTo(session.last), loop: () => session.toggle("looping"),
-      home: () => session.frameScene(), ask: toggleHelp,
+      home: () => session.frameScene(), ask: toggleHelp, dismiss: () => session.say(""),
     };
     for (const [id, act] of Object.entries(actions)) byId(id).onclick = act;
 
@@ -38,6 +37,9 @@ class Controls {
     const decimals = Math.max(decimalsFor(1 / session.rate), 2), play = solid.now[solid.data.clock];
     const reset = solid.current && play !== tick ? ` · play time ${formatTime(play / solid.data.rate, decimals)}` : "";
     setText(byId("tick"), formatInteger(tick));
+    setText(byId("end"), `/ ${formatInteger(session.last)}`);
+    setText(byId("notice-text"), session.notice);
+    byId("notice").hidden = !session.notice;
     setText(byId("time"), formatTime(tick / session.rate, decimals) + reset);
     byId("play").setAttribute("aria-pressed", String(playing));
     byId("loop").setAttribute("aria-pressed", String(session.looping));

@@ -38,6 +38,8 @@
  * @property {number[]} ticks one for each frame
  * @property {number} width the cells of a frame
  * @property {number[]} objects for each slot, its index in PageData.objects; a repeated index is a shape of that object
+ * @property {string[]} members for each slot, its object's member; empty for what is not an object of the scene
+ * @property {(Vec3 | null)[]} [origins] for each slot, where the scene puts its object; only if the page starts after tick 0
  * @property {number[]} meshes for each slot
  * @property {string[]} movers for each slot, the system that moves it
  * @property {Field[]} fields starting with position, rotation, scale, color and alive
@@ -66,6 +68,7 @@
  * @property {1 | 2} up
  * @property {number} fade the fraction of ambient light that a vertical face loses
  * @property {string[]} notes
+ * @property {string} [omitted] says which objects were left out, if any were
  * @property {string[]} objects
  * @property {string[]} names for each object, its name if that is not its oid
  * @property {MeshData[]} meshes

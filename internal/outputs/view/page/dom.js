@@ -75,21 +75,38 @@ function beginCanvas(canvas) {
   return { ctx, width, height };
 }
 
+/** Keeps a click from giving an element the focus, which would change what the keys do. @param {MouseEvent} event */
+function refuseFocus(event) {
+  event.preventDefault();
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
+/** Returns the pixels that a wheel scrolls, and the factor by which it zooms out. @param {WheelEvent} event */
+function readWheel(event) {
+  const { deltaX, deltaY } = event, pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
+  const zoom = Math.exp(clamp(deltaY * pixels * (event.ctrlKey ? 0.01 : 0.0012), -1, 1)); // a touchpad's pinch comes with ctrl
+  return { right: deltaX * pixels, down: deltaY * pixels, zoom };
+}
+
 /**
- * During a drag, calls back with the pointer's position along an element, from 0 to 1.
- * @param {HTMLElement} element
- * @param {(along: number) => void} moved
- * @param {number} [inset] pixels at each end that do not count
+ * Returns elements for the first items of a list, and a button, "and N more", that puts more in its own place.
+ * @template T
+ * @param {T[]} items
+ * @param {number} shown how many at first
+ * @param {(item: T) => HTMLElement} render
+ * @returns {HTMLElement[]}
  */
-function onDrag(element, moved, inset = 0) {
-  element.onpointermove = (event) => {
-    const box = element.getBoundingClientRect();
-    if (element.hasPointerCapture(event.pointerId)) moved(clamp((event.clientX - box.left - inset) / (box.width - 2 * inset), 0, 1));
-  };
-  element.onpointerdown = (event) => {
-    element.setPointerCapture(event.pointerId);
-    element.onpointermove?.(event);
-  };
+function foldedList(items, shown, render) {
+  const AT_ONCE = 500, rest = items.slice(shown);
+  if (rest.length <= 1) return items.map((item) => render(item));
+  const more = button(() => {
+    const added = foldedList(rest, AT_ONCE, render), byKeyboard = more.matches(":focus-visible");
+    more.replaceWith(...added);
+    if (added[0].tabIndex < 0) added[0].tabIndex = -1; // so that it can take the focus
+    if (byKeyboard) added[0].focus();
+  }, `and ${formatInteger(rest.length)} more`);
+  more.className = "more";
+  return [...items.slice(0, shown).map((item) => render(item)), more];
 }
 
 /**

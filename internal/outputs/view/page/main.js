@@ -1,16 +1,6 @@
 "use strict";
 // Starts the page. Its scripts share one scope, and run in the order that html.go lists them.
 
-/** Applies the URL's fragment, as in #tick=120&object=crate&camera=main, or #tick=2s. @param {Session} session */
-function applyFragment(session) {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  const when = asked.get("tick") ?? "NaN", tick = when.endsWith("s") ? Number(when.slice(0, -1)) * session.rate : Number(when);
-  const object = asked.get("object"), camera = asked.get("camera");
-  if (Number.isFinite(tick)) session.goTo(tick);
-  if (object !== null) session.select(session.pageData.objects.indexOf(object));
-  if (camera !== null && session.cameras.includes(camera)) session.lookThrough(camera);
-}
-
 /** Builds the parts of the page for a session, and returns its features. @param {Session} session */
 function mount(session) {
   listFindings(session);
@@ -18,7 +8,6 @@ function mount(session) {
   for (const part of [new Controls(session), new Timeline(session), new Inspector(session), new Stage(session), ...features]) session.painters.push(() => part.paint());
   session.painters.push(() => (document.body.dataset.state = "ready"));
   bindKeys(session, features.flatMap((feature) => feature.shortcuts ?? []));
-  addEventListener("hashchange", () => applyFragment(session));
   new ResizeObserver(() => session.changed()).observe(byId("stage"));
   session.changed();
   return features;
@@ -29,9 +18,7 @@ async function start() {
   data.remove();
   if (!packed) return startLive(); // only a live page has no data, and only it has that function
   const { pageData, runs } = await unpack(packed);
-  const session = new Session(pageData, runs);
-  mount(session);
-  applyFragment(session);
+  mount(new Session(pageData, runs));
 }
 
 start().catch((error) => {

@@ -11,9 +11,10 @@ const FLAT_RATIO = 25;
 /** @param {number} part */
 const partColour = (part) => PART_COLOURS[part % PART_COLOURS.length];
 
-/** Returns the least and the greatest finite value. @param {number[]} values */
+/** Returns the least and the greatest finite value, or no numbers if there is none. @param {number[]} values */
 function extentOf(values) {
-  const finite = values.filter(Number.isFinite), first = finite[0] ?? 0;
+  const finite = values.filter(Number.isFinite), [first] = finite;
+  if (finite.length === 0) return [];
   return [finite.reduce((a, b) => Math.min(a, b), first), finite.reduce((a, b) => Math.max(a, b), first)];
 }
 
@@ -24,37 +25,52 @@ class Plot {
     this.canvas = make("canvas", "plot");
     this.canvas.setAttribute("role", "img");
     this.canvas.setAttribute("aria-label", `${sources[0].field.name} over time`);
-    onDrag(this.canvas, (along) => session.scrub(along), PLOT_INSET);
-
-    this.lines = sources.flatMap(({ run, field, cell }) => {
-      const frames = run.ticks.map((_, frame) => run.read(field, cell, frame));
-      return field.parts.slice(0, MAX_PLOTTED).map((_, part) => ({ run, part, values: frames.map((values) => values?.[part] ?? NaN) }));
-    });
-    const extent = () => extentOf(this.lines.flatMap((line) => line.values));
-    const widestRange = Math.max(...this.lines.map((line) => extentOf(line.values)).map(([least, most]) => most - least)), [least, most] = extent();
+    new TimeGestures(this.canvas, session.timeWindow, (along) => session.scrub(along), PLOT_INSET);
+    this.sources = sources;
+    /** @type {{run: Run, part: number, ticks: number[], values: number[]}[]} */
+    this.lines = [];
     /** Parts that lie far apart, as they do far from the origin, are plotted relative to their first values. */
+    this.relative = false;
+    this.low = 0;
+    this.high = 1;
+    /** The lines and their paths are made again when this changes. */
+    this.key = "";
+    /** @type {Path2D[]} */
+    this.paths = [];
+  }
+
+  /** Reads the values in the time window, and fits the vertical axis to them. */
+  measure() {
+    this.lines = this.sources.flatMap(({ run, field, cell }) => {
+      const [start, end] = this.session.timeWindow.visible(run.ticks), ticks = run.ticks.slice(start, end);
+      const frames = ticks.map((_, i) => run.read(field, cell, start + i));
+      return field.parts.slice(0, MAX_PLOTTED).map((_, part) => ({ run, part, ticks, values: frames.map((values) => values?.[part] ?? NaN) }));
+    });
+    const extents = () => this.lines.map((line) => extentOf(line.values)), absolute = extents();
+    const widestRange = Math.max(...absolute.map(([least = 0, most = 0]) => most - least)), [least = 0, most = 0] = extentOf(absolute.flat());
     this.relative = widestRange > 0 && most - least > FLAT_RATIO * widestRange;
     if (this.relative) {
       const starts = this.lines.map((line) => line.values.find(Number.isFinite) ?? 0);
       for (const line of this.lines) line.values = line.values.map((value) => value - starts[line.part]);
     }
-    const [low, high] = extent();
+    const [low, high] = this.relative ? extentOf(extents().flat()) : [least, most];
     const margin = high - low > Math.abs(high) * 1e-12 ? (high - low) / 12 : Math.max(Math.abs(high) / 10, 1);
     this.low = low - margin;
     this.high = high + margin;
-    /** The lines' paths, cached until the width changes. @type {Path2D[]} */
-    this.paths = [];
-    this.width = 0;
   }
 
   paint() {
     const { ctx, width, height } = beginCanvas(this.canvas), { session } = this;
     /** @param {number} tick */
-    const x = (tick) => PLOT_INSET + session.along(tick) * (width - 2 * PLOT_INSET);
+    const x = (tick) => PLOT_INSET + session.timeWindow.along(tick) * (width - 2 * PLOT_INSET);
     /** @param {number} value */
     const y = (value) => 4 + ((this.high - value) / (this.high - this.low)) * (height - 8);
-    if (width !== this.width) this.paths = this.lines.map((line) => tracePath(line.run.ticks.map(x), line.values.map(y)));
-    this.width = width;
+    const key = [width, height, session.timeWindow.key].join();
+    if (key !== this.key) {
+      this.key = key;
+      this.measure();
+      this.paths = this.lines.map((line) => tracePath(line.ticks.map(x), line.values.map(y)));
+    }
 
     const step = roundStep((this.high - this.low) / 4), first = Math.ceil(this.low / step);
     const levels = [0, 1, 2, 3, 4].map((i) => (first + i) * step).filter((level) => level <= this.high);
@@ -83,7 +99,7 @@ class Plot {
       ctx.fillText(text, PLOT_INSET + 3, baseline);
     }
     ctx.textAlign = "right";
-    if (this.relative) ctx.fillText("change from the start", width - PLOT_INSET - 4, 10);
+    if (this.relative) ctx.fillText(session.timeWindow.range ? "change from the left edge" : "change from the start", width - PLOT_INSET - 4, 10);
     ctx.fillStyle = THEME.ink;
     ctx.fillRect(Math.round(x(session.playhead)), 0, 1, height);
   }

@@ -14,12 +14,18 @@ class Session {
     this.first = this.ticks[0];
     this.last = this.ticks[this.ticks.length - 1];
     this.rate = runs[0].data.rate;
+    /** Goes up when the runs' ticks or tracks change, as they do while a scene is played live. */
+    this.revision = 0;
+    this.timeWindow = new TimeWindow(this);
 
     // A run that has only its checkpoints in places would seem frozen, so the other goes in front.
     const sparse = runs.length > 1 && runs[0].ticks.length <= lastIndexUpTo(runs[1].ticks, runs[0].ticks[runs[0].ticks.length - 1]);
-    this.front = sparse ? 1 : 0;
+    this.firstInFront = sparse ? 1 : 0;
+    this.front = this.firstInFront;
     this.ghostShown = true;
     this.playhead = this.first;
+    /** A tick that was asked for, which the page lacks, and the tick that is shown for it. @type {{tick: number, shown: number} | undefined} */
+    this.lacking = undefined;
     this.playing = false;
     this.looping = false;
     this.speed = 1;
@@ -29,7 +35,12 @@ class Session {
     this.reporting = false;
     this.bounds = computeBounds(runs, pageData.up);
     this.camera = new Camera(pageData.up, this.bounds);
-    if (this.cameras.includes("main")) this.camera.sceneCamera = "main";
+    this.firstCamera = this.cameras.find((name) => name === "main");
+    this.camera.sceneCamera = this.firstCamera;
+    /** A field that the panel is to plot, at the next frame. @type {string | undefined} */
+    this.fieldAsked = undefined;
+    /** A message over the picture. It stays until the user goes somewhere else. */
+    this.notice = "";
 
     /** The callbacks that redraw the parts of the page after any change. @type {(() => void)[]} */
     this.painters = [];
@@ -52,9 +63,36 @@ class Session {
     return this.ghostShown && this.other?.current ? this.other : undefined;
   }
 
+  /** The run in front, and then the other unless it is hidden. */
+  get shownRuns() {
+    return this.other && this.ghostShown ? [this.solid, this.other] : [this.solid];
+  }
+
   /** The tick that the page shows. */
   get tick() {
     return this.ticks[lastIndexUpTo(this.ticks, this.playhead)];
+  }
+
+  /** The tick whose inputs and events are listed. A thinned page has those of ticks that it cannot show. */
+  get eventTick() {
+    return this.lacking?.shown === this.playhead && !this.playing ? this.lacking.tick : this.tick;
+  }
+
+  /** Puts back all that an address can ask for. */
+  reset() {
+    this.front = this.firstInFront;
+    this.ghostShown = true;
+    this.timeWindow.showAll();
+    this.goTo(this.first);
+    this.select(-1);
+    this.camera.reset();
+    this.lookThrough(this.firstCamera);
+  }
+
+  /** @param {string} notice or none */
+  say(notice) {
+    this.notice = notice;
+    this.changed();
   }
 
   /** Schedules one redraw. */
@@ -64,6 +102,7 @@ class Session {
     requestAnimationFrame((time) => {
       this.pending = false;
       this.advance(time);
+      this.timeWindow.revealPlayhead();
       for (const run of this.runs) run.seek(this.tick, this.playhead);
       for (const paint of this.painters) paint();
       if (this.playing) this.changed();
@@ -85,7 +124,7 @@ class Session {
     if (this.playhead === this.last) this.playhead = this.first;
     this.playing = true;
     this.drawn = undefined;
-    this.changed();
+    this.say("");
   }
 
   /** Pauses at the nearest tick that the page holds. @param {number} tick */
@@ -93,17 +132,32 @@ class Session {
     const i = Math.max(lastIndexUpTo(this.ticks, tick), 0), after = this.ticks[i + 1];
     this.playhead = after - tick < tick - this.ticks[i] ? after : this.ticks[i];
     this.playing = false;
-    this.changed();
+    this.lacking = undefined;
+    this.say("");
   }
 
-  /** @param {number} along from 0 at the first tick to 1 at the last */
+  /** Goes to a tick that the user has named or pointed at, and says so if the page lacks it. @param {number} tick */
+  goToExactly(tick) {
+    this.goTo(tick);
+    const [asked, shown, first, last] = [tick, this.tick, this.first, this.last].map(formatInteger);
+    if (tick < this.first || tick > this.last) {
+      this.say(`This page has ticks ${first} to ${last}, and not ${asked}.`);
+    } else if (tick !== this.tick) {
+      this.lacking = { tick, shown: this.tick };
+      this.say(`Tick ${asked} was left out of this page: the picture and the fields show tick ${shown}. To see it, give lsd view --from and --to.`);
+    }
+  }
+
+  /** @param {number} along from 0 to 1 across the time bar */
   scrub(along) {
-    this.goTo(this.first + along * (this.last - this.first));
+    this.goTo(this.timeWindow.tickAt(along));
   }
 
-  /** Returns how far along the time bar a tick is, from 0 to 1. @param {number} tick */
-  along(tick) {
-    return (tick - this.first) / (this.last - this.first || 1);
+  /** Jumps by a share of the time bar's width, and at least one frame. @param {number} widths */
+  jump(widths) {
+    const here = this.tick;
+    this.goTo(here + widths * this.timeWindow.span);
+    if (this.tick === here) this.step(Math.sign(widths));
   }
 
   /** @param {number} frames */
@@ -111,13 +165,14 @@ class Session {
     this.goTo(this.ticks[clamp(lastIndexUpTo(this.ticks, this.playhead) + frames, 0, this.ticks.length - 1)]);
   }
 
-  /** Goes to the next tick with an input or an event, or to the one before. @param {1 | -1} way */
-  stepToMarker(way) {
-    const here = this.tick, ticks = this.runs.flatMap((run) => run.data.tracks).flatMap((track) => track.markers.map((marker) => marker.tick));
-    const ahead = ticks.filter((tick) => (tick - here) * way > 0);
-    if (ahead.length === 0) return;
-    this.goTo(ahead.reduce((a, b) => (a * way < b * way ? a : b)));
-    if (this.tick === here) this.step(way);
+  /**
+   * Goes to the next tick with an input or an event, or to the one before.
+   * @param {1 | -1} way
+   * @param {Marker[]} [markers] by default those of every track
+   */
+  stepToMarker(way, markers = this.shownRuns.flatMap((run) => run.data.tracks).flatMap((track) => track.markers)) {
+    const here = this.eventTick, ahead = markers.map(tickOf).filter((tick) => (tick - here) * way > 0 && tick >= this.first && tick <= this.last);
+    if (ahead.length > 0) this.goToExactly(ahead.reduce((a, b) => (a * way < b * way ? a : b)));
   }
 
   /** @param {number} steps */
@@ -141,7 +196,7 @@ class Session {
   select(object) {
     this.selected = this.has(object) ? object : -1;
     this.camera.following = this.reporting = false;
-    this.changed();
+    this.say("");
   }
 
   /** Reports whether an object is in a run that is shown. @param {number} object */
@@ -165,6 +220,7 @@ class Session {
   /** @param {string | undefined} name of a camera of the scene, or none for the orbit */
   lookThrough(name) {
     this.camera.sceneCamera = name;
+    if (name !== undefined) this.camera.following = false;
     this.changed();
   }
 

@@ -1,10 +1,13 @@
 "use strict";
-// The 3D view. It owns the renderer, and turns pointer input into orbiting and picking.
+// The 3D view. It owns the renderer, and turns the pointer and keys into orbiting and picking.
 
 /** A press that moves by at most this many pixels is a click, not a drag. */
 const CLICK_TOLERANCE = 4;
 /** A higher device pixel ratio costs much and shows little. */
 const MAX_PIXEL_RATIO = 2;
+/** An arrow key moves the camera as a drag over this share of the picture's height does. */
+const KEY_DRAG = 0.04;
+const KEY_ZOOM = 1.25;
 
 /** Puts a message in the picture's place. @param {string} title @param {string} text */
 function showError(title, text) {
@@ -58,7 +61,9 @@ class Stage {
     if (!renderer || width === 0 || height === 0) return;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const { selected, solid, other } = session, run = session.runWith(selected);
+    const { sceneCamera } = session.camera;
     const view = session.camera.place(other ? [solid, other] : [solid], selected < 0 ? undefined : run.centre(run.slots[selected]), width / height);
+    if (session.camera.sceneCamera !== sceneCamera) session.changed(); // the camera's menu is out of date
     renderer.draw(view, pixelRatio);
     drawOverlay(session, view);
   }
@@ -80,10 +85,38 @@ class Stage {
     canvas.ondblclick = () => session.toggleFollow();
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-      session.camera.zoom(Math.exp(clamp(pixels * (event.ctrlKey ? 0.01 : 0.0012), -1, 1))); // a touchpad's pinch comes with ctrl
+      this.zoom(readWheel(event).zoom, event.clientX, event.clientY);
       session.changed();
     }, { passive: false });
+    canvas.onmousedown = refuseFocus;
+    canvas.onkeydown = (event) => this.steer(event);
+  }
+
+  /** Zooms towards what is at a point of the window. @param {number} factor @param {number} clientX @param {number} clientY */
+  zoom(factor, clientX, clientY) {
+    const { session } = this, { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const x = (clientX - left) / width, y = (clientY - top) / height, object = this.renderer?.pick(x, y) ?? -1;
+    session.camera.zoom(factor, x, y, object < 0 ? undefined : session.runWith(object).boundsOf(object));
+  }
+
+  /** While the picture has the focus, keys do what the mouse does there, at its middle. @param {KeyboardEvent} event */
+  steer(event) {
+    const { session, canvas } = this, { camera } = session, { left, top, width, height } = canvas.getBoundingClientRect();
+    /** @param {number} right @param {number} down */
+    const move = (right, down) => camera[event.shiftKey ? "pan" : "turn"](-KEY_DRAG * right, -KEY_DRAG * down);
+    /** @param {number} factor */
+    const zoom = (factor) => this.zoom(factor, left + width / 2, top + height / 2);
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      ArrowLeft: () => move(-1, 0), ArrowRight: () => move(1, 0), ArrowUp: () => move(0, -1), ArrowDown: () => move(0, 1),
+      "+": () => zoom(1 / KEY_ZOOM), "=": () => zoom(1 / KEY_ZOOM), "-": () => zoom(KEY_ZOOM),
+      Enter: () => session.select(this.renderer?.pick(0.5, 0.5) ?? -1), Escape: () => canvas.blur(), o: () => canvas.blur(),
+    };
+    const act = actions[event.key];
+    if (!act || isCommand(event)) return;
+    event.preventDefault();
+    act();
+    session.changed();
   }
 
   /** @param {PointerEvent} event */
@@ -96,7 +129,8 @@ class Stage {
     if (this.travelled <= CLICK_TOLERANCE) return;
     const dx = (to.x - from.x) / this.canvas.clientHeight, dy = (to.y - from.y) / this.canvas.clientHeight;
     if (second) {
-      camera.zoom((Math.hypot(from.x - second.x, from.y - second.y) || 1) / (Math.hypot(to.x - second.x, to.y - second.y) || 1));
+      const factor = (Math.hypot(from.x - second.x, from.y - second.y) || 1) / (Math.hypot(to.x - second.x, to.y - second.y) || 1);
+      this.zoom(factor, (to.x + second.x) / 2, (to.y + second.y) / 2);
       camera.pan(dx / 2, dy / 2);
     } else if (event.shiftKey || event.buttons !== 1) {
       camera.pan(dx, dy);

@@ -8,7 +8,7 @@ const TRACK_COLOURS = { input: THEME.accent, command: THEME.warning, event: THEM
 /** @param {Marker} marker */
 const tickOf = (marker) => marker.tick;
 
-/** @param {Run[]} runs @returns {Track[]} */
+/** Returns the tracks of both runs, by their kinds and names. @param {Run[]} runs */
 function mergeTracks(runs) {
   /** @type {Map<string, Track>} */
   const tracks = new Map();
@@ -20,7 +20,7 @@ function mergeTracks(runs) {
       track.markers.set(run, markers);
     }
   }
-  return [...tracks.values()];
+  return tracks;
 }
 
 /**
@@ -47,27 +47,36 @@ function drift(a, b) {
   });
 }
 
-/** Returns the markers of the run in front. The drift track's belong to both runs. @param {Track} track @param {Session} session */
-function frontMarkers(track, session) {
-  return (track.kind === "drift" ? track.markers.get(session.runs[0]) : track.markers.get(session.solid)) ?? [];
+/** Returns a run's markers. The drift track's belong to both runs. @param {Track} track @param {Run} run */
+function markersOf(track, run) {
+  return (track.kind === "drift" ? [...track.markers.values()][0] : track.markers.get(run)) ?? [];
+}
+
+/** @param {Marker[]} markers @param {number} tick */
+function markerCovering(markers, tick) {
+  const marker = markers[lastIndexUpTo(markers, tick, tickOf)];
+  return marker && tick <= marker.last ? marker : undefined;
 }
 
 /** Returns the text for a track's value at the current tick. @param {Track} track @param {Session} session */
 function trackValue(track, session) {
-  const markers = frontMarkers(track, session), { tick } = session, marker = markers[lastIndexUpTo(markers, tick, tickOf)];
+  const markers = markersOf(track, session.solid), tick = track.kind === "drift" ? session.tick : session.eventTick, marker = markers[lastIndexUpTo(markers, tick, tickOf)];
   if (track.kind === "input") return marker && tick < marker.last ? "…" : formatBrief(marker?.value ?? 0);
   if (track.kind === "drift") return marker?.tick === tick ? formatBrief(marker.value ?? 0) : "";
   return marker && tick <= marker.last ? formatInteger(marker.count) : "";
 }
 
-/** Returns the lines of text that describe a marker. @param {Track} track @param {Marker} marker */
-function markerLines(track, marker) {
-  const range = marker.last > marker.tick ? ` in ticks ${formatInteger(marker.tick)} to ${formatInteger(marker.last)}` : "";
-  if (track.kind === "input" || track.kind === "drift") {
-    return [marker.count > 1 ? `${track.name}: ${formatCount(marker.count, "value")} from ${marker.low ?? 0} to ${marker.high ?? 0}${range}` : `${track.name} = ${marker.value ?? 0}`];
+/**
+ * Returns a line for each value or event of a marker, a heading if it merges several ticks, and how many events have no line.
+ * @param {Track} track
+ * @param {Marker} marker
+ */
+function describeMarker({ name, kind }, { tick, last, count, low = 0, high = 0, value = 0, texts = [] }) {
+  const heading = last > tick ? `Ticks ${formatInteger(tick)} to ${formatInteger(last)}, merged to fit the page:` : "";
+  if (kind === "input" || kind === "drift") {
+    return { heading, lines: [count > 1 ? `${name}: ${formatCount(count, "value")} from ${low} to ${high}` : `${name} = ${value}`], missing: 0 };
   }
-  const lines = (marker.texts ?? []).map((text) => `${track.name} ${text}`), more = marker.count - lines.length;
-  return more > 0 ? [...lines, `and ${formatInteger(more)} more${range}`] : lines;
+  return { heading, lines: texts.map((text) => `${name} ${text}`), missing: count - texts.length };
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Track} track @param {Session} session */
@@ -75,9 +84,11 @@ function drawTrack(canvas, track, session) {
   const surface = beginCanvas(canvas), { ctx, width, height } = surface, { other } = session;
   ctx.fillStyle = THEME.raised;
   ctx.fillRect(0, 1, width, height - 2);
-  const all = [...track.markers.values()].flat(), draw = track.kind === "input" || track.kind === "drift" ? drawLevels : drawCounts;
-  if (other && session.ghostShown && track.kind !== "drift") draw(surface, session, track.markers.get(other) ?? [], all, THEME.ghost);
-  draw(surface, session, frontMarkers(track, session), all, TRACK_COLOURS[track.kind]);
+  /** @param {Run} run */
+  const visible = (run) => markersOf(track, run).slice(...session.timeWindow.visible(markersOf(track, run), tickOf));
+  const all = session.runs.flatMap(visible), draw = track.kind === "input" || track.kind === "drift" ? drawLevels : drawCounts;
+  if (other && session.ghostShown && track.kind !== "drift") draw(surface, session, visible(other), all, THEME.ghost);
+  draw(surface, session, visible(session.solid), all, TRACK_COLOURS[track.kind]);
 }
 
 /** @param {Canvas2D} surface @param {Session} session @param {Marker[]} markers @param {Marker[]} all that set the scale @param {string} colour */
@@ -87,7 +98,7 @@ function drawLevels({ ctx, width, height }, session, markers, all, colour) {
   ctx.beginPath();
   ctx.moveTo(-1, y(0));
   markers.forEach((marker, i) => {
-    const x = session.along(marker.tick) * width;
+    const x = session.timeWindow.along(marker.tick) * width;
     for (const value of [markers[i - 1]?.value, marker.low, marker.high, marker.value]) ctx.lineTo(x, y(value));
   });
   ctx.lineTo(width + 1, y(markers[markers.length - 1]?.value));
@@ -103,8 +114,10 @@ function drawLevels({ ctx, width, height }, session, markers, all, colour) {
 function drawCounts({ ctx, width, height }, session, markers, all, colour) {
   const most = all.reduce((m, marker) => Math.max(m, marker.count), 1);
   ctx.fillStyle = colour;
-  for (const marker of markers) {
+  const { timeWindow } = session;
+  for (const marker of markers.filter((m) => m.last >= timeWindow.from && m.tick <= timeWindow.to)) {
+    const [left, right] = [marker.tick, marker.last].map((tick) => clamp(Math.round(timeWindow.along(tick) * width) - 1, 0, width - 2));
     const tall = (height - 6) * (0.3 + 0.7 * Math.sqrt(marker.count / most));
-    ctx.fillRect(clamp(Math.round(session.along(marker.tick) * width) - 1, 0, width - 2), colour === THEME.ghost ? 3 : height - 3 - tall, 2, tall); // the ghost's bars hang from the top
+    ctx.fillRect(left, colour === THEME.ghost ? 3 : height - 3 - tall, right - left + 2, tall); // the ghost's bars hang from the top
   }
 }
