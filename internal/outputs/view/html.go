@@ -85,6 +85,10 @@ func shellWith(name, socketOrigin string) (*shell, error) {
 		content.Scripts = append(content.Scripts, template.JS(source))
 		content.Policy += " " + hashSource(source)
 	}
+	loader, err := loaderOf(content.Scripts)
+	problems = append(problems, err)
+	content.Scripts = []template.JS{template.JS(loader)}
+	content.Policy += " " + hashSource(loader)
 	t, err := template.New("page").Parse(read("page.html"))
 	err = errors.Join(append(problems, err)...)
 	if err != nil {

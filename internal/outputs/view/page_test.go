@@ -329,7 +329,7 @@ func testPageWithoutWebGL(t *testing.T, b browser.Tab) {
 	stale := open(t, b, write(t, heating(40, 2), Request{Traces: []Trace{record(t, heating(0, 1), "kitchen", kitchen)}}), "")
 	stale.Press("d")
 	stale.ExpectText("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
-	browser.Eval[string](stale, `location.hash = "tick=300"`)
+	browser.Eval[string](stale, `location.hash = "tick=300&object=pot"`)
 	stale.ClickOn(`#fields [data-field="heat"] button`)
 	stale.ExpectText("#fields .parts span", "561|300")
 

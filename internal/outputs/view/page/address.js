@@ -150,26 +150,35 @@ async function copyLink(session) {
   }
 }
 
-/** Applies the address now and whenever the user changes it, and rewrites it as the page changes. @param {Session} session */
-function followAddress(session) {
-  let timer = 0;
-  /** The fragment for what was last drawn. It is undefined until an address has been drawn, so that a bad one stays to be mended. @type {string | undefined} */
-  let drawn;
-  const apply = () => {
-    clearTimeout(timer);
-    drawn = undefined;
-    applyAddress(session);
-  };
-  session.painters.push(() => {
-    const fragment = fragmentOf(session);
-    if (drawn !== undefined && fragment !== drawn) {
-      clearTimeout(timer);
-      timer = setTimeout(() => history.replaceState(null, "", fragment), ADDRESS_DELAY);
+/** Applies the address at the start and whenever the user changes it, and rewrites it as the page changes. */
+class Address {
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.timer = 0;
+    /** The fragment for what was last drawn. There is none until an address has been drawn, so that a bad one stays to be mended. */
+    this.drawn = "";
+    this.shortcuts = [{ keys: ["y"], does: "copy a link to what is shown", act: () => copyLink(session) }];
+    byId("link").hidden = false;
+    byId("link").onclick = () => copyLink(session);
+    addEventListener("hashchange", () => this.apply());
+    this.apply();
+  }
+
+  apply() {
+    clearTimeout(this.timer);
+    this.drawn = "";
+    applyAddress(this.session);
+  }
+
+  paint() {
+    const fragment = fragmentOf(this.session);
+    if (this.drawn && fragment !== this.drawn) {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => history.replaceState(null, "", fragment), ADDRESS_DELAY);
     }
-    drawn = fragment;
-  });
-  addEventListener("hashchange", apply);
-  apply();
-  byId("link").hidden = false;
-  byId("link").onclick = () => copyLink(session);
+    this.drawn = fragment;
+  }
 }
+
+FEATURES.push(Address);

@@ -55,7 +55,6 @@ function shortcutsOf(session) {
     { keys: ["f"], does: "follow the chosen object", act: () => session.toggleFollow() },
     { keys: ["/"], does: "find an object, or go to a time", act: () => byId("query").focus() },
     { keys: ["Escape"], does: "choose no object", act: () => session.select(-1) },
-    ...(byId("link").hidden ? [] : [{ keys: ["y"], does: "copy a link to what is shown", act: () => copyLink(session) }]),
     { keys: ["?"], does: "this help", act: toggleHelp },
   ];
 }
