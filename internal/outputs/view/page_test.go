@@ -70,6 +70,8 @@ func testPage(t *testing.T, b browser.Tab) {
 		playbackLoops(b)
 		ambientLightFades(b)
 	})
+	t.Run("framing", func(t *testing.T) { theSceneFillsTheStage(t, b) })
+	t.Run("steering", func(t *testing.T) { keysSteerTheCamera(t, b) })
 	t.Run("a report stays in view", func(t *testing.T) { aReportStaysInView(t, b) })
 	t.Run("two runs", func(t *testing.T) { twoRuns(t, b, first) })
 	t.Run("a program", func(t *testing.T) { aProgram(t, b) })
@@ -296,10 +298,13 @@ members:
 
 // Without WebGL the page says so, and still has every value: exact, or rounded and thinned to fit.
 func TestPageWithoutWebGL(t *testing.T) {
-	browser.Each(t, browser.Options{NoWebGL: true}, testPageWithoutWebGL)
+	browser.Each(t, browser.Options{NoWebGL: true}, func(t *testing.T, b browser.Tab) {
+		t.Run("values", func(t *testing.T) { testValuesWithoutWebGL(t, b) })
+		testNavigation(t, b)
+	})
 }
 
-func testPageWithoutWebGL(t *testing.T, b browser.Tab) {
+func testValuesWithoutWebGL(t *testing.T, b browser.Tab) {
 	still := recordSwarm(t, 60, 3000, 10)
 	for _, size := range []int64{DefaultSize, MinSize} {
 		w := writeBuiltin(t, size, still)
