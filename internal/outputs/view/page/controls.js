@@ -7,13 +7,14 @@ class Controls {
     this.session = session;
     const { pageData, runs } = session;
     const rate = Number.isInteger(session.rate) ? `${formatInteger(session.rate)} Hz` : `${Number((1000 / session.rate).toPrecision(10))} ms a tick`;
-    setText(byId("summary"), [formatCount(pageData.objects.length, "object"), rate, `${"xyz"[pageData.up]} up`].join(" · "));
+    const joints = new Set(runs.flatMap(({ data }) => data.objects.slice(data.physics?.firstJoint ?? Infinity)));
+    setText(byId("summary"), [formatCount(objectsOf(session).length - joints.size, "object"), rate, `${"xyz"[pageData.up]} up`].join(" · "));
 
     /** @type {Record<string, () => void>} */
     const actions = {
       first: () => session.goTo(session.first), back: () => session.step(-1), play: () => session.togglePlay(),
       forward: () => session.step(1), last: () => session.goTo(session.last), loop: () => session.toggle("looping"),
-      home: () => session.frameScene(), ask: toggleHelp, dismiss: () => session.say(""),
+      home: () => session.frameScene(), ask: toggleHelp, understood: () => session.say(""),
     };
     for (const [id, act] of Object.entries(actions)) byId(id).onclick = act;
 

@@ -28,25 +28,11 @@ function findingCard(session, finding) {
   const card = make("section", `finding ${finding.kind}`, make("div", "head", make("h2", "", finding.title)));
   /** @param {number} object */
   const chip = (object) => Object.assign(button(() => session.select(object), session.pageData.objects[object]), { className: "clip" });
-  if (finding.objects.length > 0) card.append(make("div", "objects", ...firstFew(finding.objects, MAX_NAMED, chip)));
+  if (finding.objects.length > 0) card.append(make("div", "objects", ...foldedList(finding.objects, MAX_NAMED, chip)));
   for (const { title, rows, values = [], labels = [] } of finding.sections) {
-    card.append(title ? make("h3", "", title) : "", ...firstFew(values, MAX_COMPARED, (value) => comparedValue(value, labels)), factList(rows));
+    card.append(title ? make("h3", "", title) : "", ...foldedList(values, MAX_COMPARED, (value) => comparedValue(value, labels)), factList(rows));
   }
   return card;
-}
-
-/**
- * Returns the elements of the first items, and a button that shows more.
- * @template T @param {T[]} items @param {number} count @param {(item: T) => HTMLElement} elementOf @returns {HTMLElement[]}
- */
-function firstFew(items, count, elementOf) {
-  const rest = items.slice(count), more = button(() => {
-    const added = firstFew(rest, 200, elementOf);
-    more.replaceWith(...added);
-    added[0].focus();
-  }, `and ${formatInteger(rest.length)} more`);
-  more.className = "more";
-  return [...items.slice(0, count).map(elementOf), ...(rest.length > 0 ? [more] : [])];
 }
 
 /** Lists labels and texts. A line never breaks inside a number. @param {string[][]} rows */

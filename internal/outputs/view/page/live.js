@@ -120,5 +120,6 @@ class LiveLink {
 }
 
 function startLive() {
+  FEATURES.splice(FEATURES.indexOf(Address), 1); // a link could not bring a live run back
   new LiveLink();
 }

@@ -33,7 +33,7 @@ function drift(a, b) {
     const theirs = lastIndexUpTo(b.ticks, tick);
     if (b.ticks[theirs] !== tick) return [];
     let most = 0;
-    for (let slot = 0; slot < a.byMesh.length; slot++) {
+    for (let slot = 0; slot < (a.data.physics?.firstJoint ?? a.byMesh.length); slot++) {
       const otherSlot = b.slots[a.data.objects[slot]];
       let squared = 0;
       for (let i = 0; otherSlot >= 0 && i < 3; i++) {
