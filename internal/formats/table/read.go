@@ -2,7 +2,6 @@ package table
 
 import (
 	"errors"
-	"math"
 
 	"github.com/lsd/lsd/internal/formats/table/column"
 	"github.com/lsd/lsd/internal/formats/table/literal"
@@ -28,47 +27,6 @@ func (t *Table) JSON(want ColumnQuery) (Cells[string], error) { return read(t, w
 // Seconds reads numbers, Arrow durations, and text such as "2.5s", "150ms" or
 // "1h", each as the float nearest to its exact value.
 func (t *Table) Seconds(want ColumnQuery) (Cells[float64], error) { return read(t, want, secondsAt) }
-
-// Instants reads timestamps, ISO 8601 text or numbers, as seconds since the
-// earliest of them. The subtraction is exact, and treats a float as its shortest decimal text.
-func (t *Table) Instants(want ColumnQuery) (Cells[float64], error) {
-	var earliest literal.Decimal
-	var firstClock literal.Clock
-	exact, err := read(t, want, func(c *column.Column, i int) (literal.Decimal, bool, error) {
-		instant, clock, err := instantAt(c, i)
-		switch {
-		case err != nil || clock == "":
-			return instant, false, err
-		case firstClock == "":
-			earliest, firstClock = instant, clock
-		case clock != firstClock:
-			return instant, false, errOtherClock(firstClock, clock)
-		case instant.Less(earliest):
-			earliest = instant
-		}
-		return instant, true, nil
-	})
-	if exact.Column == "" {
-		return Cells[float64]{}, err
-	}
-	out := Cells[float64]{Column: exact.Column, Values: make([]float64, t.rows), Set: exact.Set}
-	bad := cellErrors{table: t, rows: exact.Bad}
-	bad.faults.Add(err)
-	for row, instant := range exact.Values {
-		if !exact.Set[row] {
-			continue
-		}
-		out.Values[row] = instant.Sub(earliest).Float()
-		if math.IsInf(out.Values[row], 0) {
-			bad.add(row, out.Column, literal.NotFinite("a time too far from the earliest"))
-		}
-	}
-	return finish(out, &bad)
-}
-
-func errOtherClock(first, found literal.Clock) error {
-	return literal.Expected(string(first)+" like the rows above", string(found)).Hintf("write every time in the column in the same way")
-}
 
 // cellReader converts cell i of a chunk. It is never called for a null. set is false if
 // the cell counts as empty anyway, as blank text does.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/lsd/lsd/internal/formats/table/column"
 	"github.com/lsd/lsd/internal/formats/table/literal"
-	"github.com/lsd/lsd/pkg/fault"
 )
 
 // emptyBits is the NaN that stands for an empty cell of a [Series]. A cell that holds a NaN has other bits.
@@ -221,7 +220,9 @@ func (r *seriesReader) nested(name, s string) bool {
 		return !isNumber && !literal.Missing(item.Text)
 	}
 	isObject := s[0] == '{' && json.Valid([]byte(s))
-	if len(items) == 1 && items[0].Text == s || slices.ContainsFunc(items, isText) && !isObject {
+	// Brackets round one number are how accountants write a negative one, and Python writes (1,).
+	isScalar := len(items) == 1 && (items[0].Text == s || s[0] == '(' && !strings.HasSuffix(s, ",)"))
+	if isScalar || slices.ContainsFunc(items, isText) && !isObject {
 		return false
 	}
 	for k, item := range items {
@@ -247,34 +248,4 @@ func (r *seriesReader) nestedJSON(name, s string) {
 	for k, key := range slices.Sorted(maps.Keys(object)) {
 		r.text(partName(name, key, k), string(object[key]), literal.Separators{})
 	}
-}
-
-// Nanoseconds reads timestamps, durations, ISO 8601 text or plain numbers, to the nearest
-// nanosecond. A plain number counts units of 10^-digits seconds.
-func (t *Table) Nanoseconds(name string, digits int) (Cells[int64], error) {
-	var firstClock literal.Clock
-	return read(t, ColumnQuery{Name: name}, func(c *column.Column, i int) (int64, bool, error) {
-		var instant literal.Decimal
-		clock, scale := literal.Elapsed, 9
-		s, _, err := textAt(c, i)
-		if s = strings.TrimSpace(s); err == nil && literal.IsNumber(s) {
-			instant, err = literal.Exact(s, c.Separators)
-			scale -= digits
-		} else {
-			instant, clock, err = instantAt(c, i)
-		}
-		switch {
-		case err != nil || clock == "":
-			return 0, false, err
-		case firstClock == "":
-			firstClock = clock
-		case clock != firstClock:
-			return 0, false, errOtherClock(firstClock, clock)
-		}
-		nanos, fits := instant.Round(scale)
-		if !fits {
-			return 0, false, fault.New(fault.Scene, "the time is more than 292 years from 0, or from 1970").Hintf("check the value, or name its unit, as in %s_ns", name)
-		}
-		return nanos, true, nil
-	})
 }

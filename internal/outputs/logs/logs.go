@@ -12,7 +12,6 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/lsd/lsd/internal/formats/table"
@@ -90,44 +89,6 @@ func Read(fsys fs.FS, file string, rate scene.Rate) (*Log, error) {
 }
 
 func (l *Log) warn(warning *fault.Error) { l.Warnings = append(l.Warnings, warning) }
-
-// readObjects finds each row's object. It returns the column that names them, or "" if there is only one.
-func (l *Log) readObjects(t *table.Table) (column string, _ error) {
-	l.objects = make([]scene.Row, t.Rows())
-	names := t.Names()
-	switch {
-	case slices.Contains(names, "oid"):
-		column = "oid"
-	case slices.Contains(names, "name"):
-		column = "name"
-	default:
-		l.oids = []string{scene.MintOID("", 0)}
-		return "", nil
-	}
-	oids, err := t.Texts(table.ColumnQuery{Name: column})
-	if err != nil {
-		return "", err
-	}
-	if row := slices.Index(oids.Set, false); row >= 0 {
-		return "", fault.New(fault.Scene, "%s: expected the row's object, found an empty cell", column).At(t.Places().At(row)).
-			Hintf("name an object in every row, such as world for what belongs to none")
-	}
-	rows := map[string]scene.Row{}
-	for _, oid := range oids.Values {
-		if _, seen := rows[oid]; !seen {
-			rows[oid] = 0
-			l.oids = append(l.oids, oid)
-		}
-	}
-	slices.SortFunc(l.oids, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
-	for row, oid := range l.oids {
-		rows[oid] = scene.Row(row)
-	}
-	for row, oid := range oids.Values {
-		l.objects[row] = rows[oid]
-	}
-	return column, nil
-}
 
 // bundle returns a scene of the log's objects. They have every default, so that two logs of the same
 // objects differ in their state alone.

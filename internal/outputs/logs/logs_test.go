@@ -3,6 +3,7 @@ package logs_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -203,6 +204,34 @@ func TestTicksAndRates(t *testing.T) {
 	}
 }
 
+func TestPythonsNaNIsReadFromJSON(t *testing.T) {
+	fromJSON := imported(t, `{"tick": 0, "v": NaN, "f": [-Infinity, 1]}`+"\n"+`{"tick": 1, "v": Infinity, "f": [NaN, 2]}`, 0)
+	if c := diff(t, fromJSON, imported(t, "tick,v,f_0,f_1\n0,nan,-inf,1\n1,inf,nan,2", 0), nil); c.Divergence != nil {
+		t.Error(c.Divergence)
+	}
+}
+
+func TestNamesThatLookAlikeDrawAWarning(t *testing.T) {
+	for other, warnings := range map[string]int{"CAFÉ": 1, "cafe\u0301": 1, `"café "`: 1, "cafe": 0} {
+		log, err := read("tick,oid\n0,café\n1,"+other, 0)
+		if err != nil || log.Objects != 2 || len(log.Warnings) != warnings {
+			t.Errorf("%s: got %v, %v", other, log, err)
+		}
+	}
+}
+
+// pyarrow wrote the file, with the columns tick and extra, a sparse union.
+func TestAColumnThatCannotBeDecodedIsLeftOut(t *testing.T) {
+	data, err := os.ReadFile("testdata/union.arrows")
+	if err != nil {
+		t.Fatal(err)
+	}
+	log, err := read(string(data), 0)
+	if err != nil || !slices.Equal(log.Fields, []string{"tick"}) || !strings.Contains(fmt.Sprint(log.Warnings), "sparse_union") {
+		t.Errorf("got %v, %v", log, err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for log, want := range map[string]string{
 		"x,y\n1,2":                           "expected a column tick, time or timestamp, found x, y",
@@ -212,6 +241,7 @@ func TestRefusals(t *testing.T) {
 		"time,x\n0,1\n1e30,2\n1,1":           "log.csv:3: time: the time is more than 292 years",
 		"time,x\n0,1\n1":                     "log.csv:3: expected 2 cells",
 		"time,x\n0,1\n1,ERR\n2,3":            `log.csv:3: x: expected a number like the column's other cells, found "ERR"`,
+		"time,x\n0,1\n1,(2.5)\n2,3":          `log.csv:3: x: expected a number like the column's other cells, found "(2.5)"`,
 		"time,oid\n0,a\n1,":                  "log.csv:3: oid: expected the row's object",
 		"tick,x\n0,1\n0.5,1":                 "log.csv:3: tick: expected a whole number",
 		"tick,x\n0,1\n1,1\n0,2":              "log.csv:4: object_0 has a second row for tick 0; the first is at log.csv:2",

@@ -46,8 +46,8 @@ func readJSON(file, text string) (*column.Source, error) {
 	for start, first := j.skipGap(0), true; start < len(text); first = false {
 		v := jsonValue{text[start:valueEnd(text, start)], start}
 		scratch = append(scratch[:0], v.text...)
-		if !json.Valid(scratch) {
-			err, offset := syntaxFault(scratch)
+		if !json.Valid(scratch) && !json.Valid(maskNonFinite(v.text)) {
+			err, offset := syntaxFault(maskNonFinite(v.text))
 			j.fail(start+offset, err)
 			break
 		}
@@ -99,6 +99,13 @@ func Object(object []byte) (*column.Source, error) {
 	return r.source("JSON"), nil
 }
 
+// nonFinite swaps the words that Python writes for NaN and the infinities for valid JSON of the same length.
+var nonFinite = strings.NewReplacer("NaN", "[ ]", "-Infinity", "[       ]", "Infinity", "[      ]")
+
+// maskNonFinite returns text to validate in place of a value. Those words are then cells like any
+// other, which a log keeps and a port refuses.
+func maskNonFinite(value string) []byte { return []byte(nonFinite.Replace(value)) }
+
 // syntaxFault explains why data is not JSON, and says at which offset.
 func syntaxFault(data []byte) (*fault.Error, int) {
 	err := json.Unmarshal(data, new(json.RawMessage))
@@ -110,7 +117,7 @@ func syntaxFault(data []byte) (*fault.Error, int) {
 		return column.Exceeded("levels of nesting", column.MaxJSONDepth).Hintf("check that the brackets are closed"), offset
 	}
 	return fault.New(fault.Scene, "expected JSON: %w", err).
-		Hintf("JSON has double quotes, closed brackets, and no NaN, inner comments or trailing commas"), offset
+		Hintf("JSON has double quotes, closed brackets, and no inner comments or trailing commas"), offset
 }
 
 func notObject(v jsonValue) *fault.Error {
