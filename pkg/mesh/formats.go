@@ -12,7 +12,8 @@ import (
 func parse(name string, data []byte, up upright) (*Mesh, error) {
 	switch detectFormat(name, data) {
 	case meshformat.OBJ:
-		return readOBJ(name, data, maxTriangles)
+		model, err := readOBJ(name, data, maxTriangles)
+		return model.Mesh, err
 	case meshformat.STL:
 		return readSTL(name, data)
 	case meshformat.GLTF:

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/lsd/lsd/internal/formats/gltf"
@@ -20,18 +21,21 @@ type Library struct {
 	file   func(name string) ([]byte, bool)
 	meshes map[string]*Mesh
 	models map[string]*gltf.Model
-	budget int // how many more coordinates and indices may be loaded
+	objs   map[string]objModel // the OBJ files that pieces were taken from
+	budget int                 // how many more coordinates and indices may be loaded
 }
 
 // NewLibrary returns an empty library for a scene with the given up axis. file looks up
 // the scene's embedded files, as the bundle's File method does.
 func NewLibrary(up geom.Axis, file func(name string) ([]byte, bool)) *Library {
-	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}, budget: maxSceneNumbers}
+	return &Library{up: up, file: file, meshes: map[string]*Mesh{}, models: map[string]*gltf.Model{}, objs: map[string]objModel{}, budget: maxSceneNumbers}
 }
 
 // Mesh returns a mesh, which the caller must not change. The name is a built-in mesh, an
-// OBJ, STL, glTF or COLLADA file, or one node of a glTF file as file#Node. [None] has no
-// triangles. A COLLADA file is turned so that its up axis is the scene's; file#Z_UP and
+// OBJ, STL, glTF or COLLADA file, one node of a glTF file as file#Node, or one piece of an
+// OBJ file as file#2. [None] has no triangles.
+//
+// A COLLADA file is turned so that its up axis is the scene's; file#Z_UP and
 // the like say which axis that is, in place of the file.
 //
 // A whole glTF file gives all the meshes of its default scene, each transformed by its
@@ -72,6 +76,7 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 	}
 	file, part, _ := strings.Cut(name, "#")
 	data, found := l.file(file)
+	number, notNumber := strconv.Atoi(part)
 	shared := false
 	switch {
 	case !found:
@@ -80,6 +85,8 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 		m, shared, err = l.readGLTF(file, part, data)
 	case meshformat.Of(file) == meshformat.COLLADA:
 		m, err = l.readCOLLADA(file, part, data)
+	case notNumber == nil && meshformat.Of(file) == meshformat.OBJ:
+		m, err = l.readPiece(file, number, data)
 	case part != "":
 		err = fault.New(fault.Scene, "only a glTF file has nodes").At(file).Hintf("leave out #%s, or export that part as a file of its own", part)
 	default:
@@ -89,6 +96,25 @@ func (l *Library) read(name string) (m *Mesh, err error) {
 		return m, err
 	}
 	return m, l.charge(name, 3*(len(m.Vertices)+len(m.Triangles)))
+}
+
+func (l *Library) readPiece(file string, number int, data []byte) (*Mesh, error) {
+	model, known := l.objs[file]
+	if !known {
+		if problem := checkFile(data); problem != nil {
+			return nil, problem.At(file)
+		}
+		var err error
+		model, err = readOBJ(file, data, maxTriangles)
+		if err != nil {
+			return nil, err
+		}
+		if err := l.charge(file, 3*(len(model.Vertices)+len(model.Triangles))); err != nil {
+			return nil, err
+		}
+		l.objs[file] = model
+	}
+	return model.piece(file, number)
 }
 
 func (l *Library) readCOLLADA(file, upAxis string, data []byte) (*Mesh, error) {

@@ -56,6 +56,7 @@ func TestEveryFormOfASquare(t *testing.T) {
 		"folder.obj":     "mtllib C:\\models\\\n" + squareOBJ,
 		"comments.obj":   "# C:\\models\\\n" + squareVertices + "g a b\n\n\ts off\nf 1 2 3 4 # f 1 2 3\n",
 		"colours.obj":    strings.ReplaceAll(squareVertices, "\n", " 1 0.5 0\n") + "f 1 2 3 4",
+		"edge.obj":       squareVertices + "f 1 2\nf 1 2 3 4\n",
 		"no colour.obj":  strings.ReplaceAll(squareVertices, "\n", " nan -nan(ind) INF 0 0 1\n") + "vn nan nan nan\nvt x\nf 1/9/9 2 3 4",
 		"no normal.stl":  strings.Replace(squareSTL, "normal 0 0 1", "normal", 1),
 		"windows.obj":    "\ufeff" + strings.ReplaceAll(squareOBJ, "\n", "\r\n"),

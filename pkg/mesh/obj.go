@@ -10,27 +10,33 @@ import (
 )
 
 // objFace holds the offset in objReader.corners at which a face ends, and the face's line.
-type objFace struct{ end, line int }
+type objFace struct {
+	end, line   int
+	startsPiece bool // an o or a g comes between it and the face before
+}
 
 // objReader parses OBJ. It triangulates only at the end, since a face may refer to a later vertex.
 type objReader struct {
 	lineReader
-	mesh    Mesh
-	words   [][]byte
-	corners []int32
-	faces   []objFace
-	limit   int // on vertices, and on triangles
+	mesh        Mesh
+	words       [][]byte
+	corners     []int32
+	faces       []objFace
+	endsInBreak bool // so the last line was not cut short
+	inPiece     bool // a face has come since the last o or g
+	limit       int  // on vertices, and on triangles
 
 	notFinite map[int]int // the line of each vertex that no face may use
 }
 
 // readOBJ parses a Wavefront OBJ file with at most limit vertices and limit triangles.
-func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
+func readOBJ(name string, data []byte, limit int) (objModel, error) {
 	content, err := decode(name, data)
 	if err != nil {
-		return nil, err
+		return objModel{}, err
 	}
 	r := objReader{lineReader: lineReader{name: name, rest: content}, limit: limit, notFinite: map[int]int{}}
+	r.endsInBreak = bytes.HasSuffix(content, []byte("\n"))
 	r.reserve()
 	for r.nextStatement() {
 		switch keyword, args := r.words[0], r.words[1:]; string(keyword) {
@@ -38,7 +44,9 @@ func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
 			err = r.vertex(args)
 		case "f", "fo":
 			err = r.face(args)
-		case "vt", "vn", "vp", "vc", "vw", "o", "g", "s", "mg", "l", "p", "usemtl", "mtllib", "usemap", "maplib",
+		case "o", "g":
+			r.inPiece = false
+		case "vt", "vn", "vp", "vc", "vw", "s", "mg", "l", "p", "usemtl", "mtllib", "usemap", "maplib",
 			"lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech",
 			"cstype", "deg", "bmat", "step", "curv", "curv2", "parm", "end", "\x1a":
 			// None of these adds to the surface.
@@ -49,7 +57,7 @@ func readOBJ(name string, data []byte, limit int) (*Mesh, error) {
 				Hintf("check that the file is Wavefront OBJ; a comment starts with #")
 		}
 		if err != nil {
-			return nil, err
+			return objModel{}, err
 		}
 	}
 	return r.triangulate()
@@ -153,6 +161,8 @@ func (r *objReader) vertex(args [][]byte) error {
 // face reads corners of the forms v, v/vt, v//vn and v/vt/vn.
 func (r *objReader) face(args [][]byte) error {
 	switch {
+	case len(args) < 3 && (len(r.rest) > 0 || r.endsInBreak): // a point or a line, which has no surface
+		return nil
 	case len(args) < 3:
 		return r.fault("expected at least 3 corners after f, found %d", len(args)).Hintf("remove the face, or export the mesh again if the file was cut short")
 	case len(args) > maxFace:
@@ -174,7 +184,8 @@ func (r *objReader) face(args [][]byte) error {
 		}
 		r.corners = append(r.corners, int32(index-1))
 	}
-	r.faces = append(r.faces, objFace{len(r.corners), r.line})
+	r.faces = append(r.faces, objFace{len(r.corners), r.line, !r.inPiece})
+	r.inPiece = true
 	return nil
 }
 
@@ -201,28 +212,36 @@ func vertexNumber(word []byte) (int64, bool) {
 	return index, slashes <= 2
 }
 
-func (r *objReader) triangulate() (*Mesh, error) {
+func (r *objReader) triangulate() (objModel, error) {
 	r.mesh.Triangles = make([][3]int32, 0, len(r.corners)-2*len(r.faces))
 	triangulator := triangulator{mesh: &r.mesh, budget: cuttingBudget + cuttingPerCorner*int64(len(r.corners))}
 	start := 0
+	var firsts []int // the first triangle of each piece
 	for _, f := range r.faces {
 		polygon := r.corners[start:f.end]
 		start, r.line = f.end, f.line
 		if last := int(slices.Max(polygon)); last >= len(r.mesh.Vertices) {
-			return nil, r.fault("the face uses vertex %d, and the file has %d", last+1, len(r.mesh.Vertices)).
+			return objModel{}, r.fault("the face uses vertex %d, and the file has %d", last+1, len(r.mesh.Vertices)).
 				Hintf("export the mesh again; the file may have been cut short")
 		}
 		for _, corner := range polygon {
 			if line, bad := r.notFinite[int(corner)]; bad {
 				r.line = line
-				return nil, r.fault("expected finite coordinates, because the face on line %d uses this vertex", f.line).Hintf("repair the mesh and export it again")
+				return objModel{}, r.fault("expected finite coordinates, because the face on line %d uses this vertex", f.line).Hintf("repair the mesh and export it again")
 			}
+		}
+		if f.startsPiece {
+			firsts = append(firsts, len(r.mesh.Triangles))
 		}
 		withinBudget := triangulator.triangulate(polygon)
 		if !withinBudget {
-			return nil, tooIntricate(polygon).At(r.place())
+			return objModel{}, tooIntricate(polygon).At(r.place())
 		}
 	}
 	vertices.MakeFinite(r.mesh.Vertices, r.mesh.Triangles)
-	return &r.mesh, nil
+	model := objModel{Mesh: &r.mesh}
+	for i, end := range append(firsts, len(r.mesh.Triangles))[1:] {
+		model.pieces = append(model.pieces, r.mesh.Triangles[firsts[i]:end])
+	}
+	return model, nil
 }

@@ -21,7 +21,6 @@ func refusedByCause() map[string]string {
 		"quadruped/microtaur/microtaur.urdf": `found "0 1.57079 0 0"`,
 		"racecar/racecar_differential.urdf":  `found "1 1 1 1"`,
 		"random_urdfs/168/168.urdf":          `found "nan"`,
-		"samurai.urdf":                       "expected at least 3 corners",
 		"torus_deform.urdf":                  "no <link>",
 		"toys/concave_box.urdf":              "unknown geometry <cdf>",
 		"mini_cheetah/mini_cheetah.urdf":     impossible,

@@ -60,8 +60,6 @@ func (r *reader) readLimit(j *Joint, joint *element) {
 	if has(e, "velocity") {
 		j.Velocity = new(r.number(e, "velocity", 0))
 	}
-	hasLower := has(e, "lower")
-	hasUpper := has(e, "upper")
 	lower, upper := r.number(e, "lower", 0), r.number(e, "upper", 0)
 	switch {
 	case j.Type == Continuous:
@@ -69,7 +67,7 @@ func (r *reader) readLimit(j *Joint, joint *element) {
 		if lower != 0 || upper != 0 {
 			r.Warnings.Once("limit "+j.Type, r.problem(e, "the limits of a %s joint are ignored", j.Type).Hintf("build it from revolute and prismatic joints"))
 		}
-	case !hasLower && !hasUpper:
+	case !has(e, "lower") && !has(e, "upper"):
 		r.Warnings.Once("no limits", r.problem(joint, "a %s joint with no lower and upper limit moves without any", j.Type).
 			Hintf(`add <limit lower="…" upper="…"/>; a joint that turns without end is continuous`))
 	case lower > upper:

@@ -19,13 +19,11 @@ func (r *reader) readLink(e *element) *Link {
 		shape.Color = r.colorOf(visual)
 		link.Visuals = append(link.Visuals, shape)
 	}
-	concave := e.Attr("concave")
 	for collision := range e.Named("collision") {
 		r.warnOfOtherAttributes(collision, "name", "concave")
 		r.warnOfOtherChildren(collision, "origin", "geometry", "material")
 		shape := r.readShape(collision)
-		own := collision.Attr("concave")
-		shape.Concave = concave == "yes" || own == "yes"
+		shape.Concave = e.Attr("concave") == "yes" || collision.Attr("concave") == "yes"
 		link.Collisions = append(link.Collisions, shape)
 	}
 	if contact := r.child(e, "contact"); contact != nil {

@@ -30,14 +30,16 @@ func (x *expander) addBodyRows(l *link) {
 			x.Warnings.Once("no size", x.robot.Errorf(shape.Line, "link %q: a collision shape with a size of 0 is left out", l.Name).Hintf("give it a size, or remove it"))
 			continue
 		}
-		count++
-		holder := r
-		if count > 1 {
-			oid := x.newOID(l.Name + ":" + strconv.Itoa(count))
-			x.addObject(oid, shape.Line, geom.Pose{Rotation: geom.Identity()}, l)
-			holder = x.addLinkRow(l, oid, shape.Line)
+		for _, mesh := range x.colliderMeshes(l, shape) {
+			count++
+			holder := r
+			if count > 1 {
+				oid := x.newOID(l.Name + ":" + strconv.Itoa(count))
+				x.addObject(oid, shape.Line, geom.Pose{Rotation: geom.Identity()}, l)
+				holder = x.addLinkRow(l, oid, shape.Line)
+			}
+			x.putCollider(holder, l, shape, mesh)
 		}
-		x.putCollider(holder, l, shape)
 	}
 	if count == 0 {
 		r.text("collider", "none")
@@ -62,14 +64,14 @@ func (x *expander) addLinkRow(l *link, oid string, line int) row {
 	return r
 }
 
-func (x *expander) putCollider(r row, l *link, shape urdf.Shape) {
+func (x *expander) putCollider(r row, l *link, shape urdf.Shape, mesh string) {
 	collider := shape.Kind
 	if shape.Kind == urdf.Mesh {
-		r.text("collider_mesh", x.meshOf(l, shape))
+		r.text("collider_mesh", mesh)
 		if !l.static {
 			collider = "hull"
 		}
-		if !l.static && shape.Concave {
+		if !l.static && shape.Concave && mesh == x.meshOf(l, shape) {
 			x.Warnings.Once("concave", x.robot.Errorf(shape.Line, "link %q moves, so its concave mesh collides as its convex hull", l.Name).Hintf("split it into convex meshes, each a <collision>"))
 		}
 	}

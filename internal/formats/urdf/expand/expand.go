@@ -63,6 +63,7 @@ type expander struct {
 	faults  fault.List
 
 	meshes    map[string]string       // the path of each mesh by its name in the file; empty if it was not found
+	pieces    map[string][]string     // what each OBJ file collides as, by its path
 	packageIn map[string]foundPackage // by folder
 }
 
@@ -85,6 +86,7 @@ type link struct {
 func Rows(robot *urdf.Robot, opts Options) (*Tables, error) {
 	x := &expander{Options: opts, robot: robot, oids: map[string]bool{}, actions: map[string]*urdf.Joint{}}
 	x.meshes, x.packageIn = map[string]string{}, map[string]foundPackage{}
+	x.pieces = map[string][]string{}
 	x.Tables = Tables{Objects: newTable(), Shapes: newTable(), Parents: newTable(), Bodies: newTable(), Joints: newTable()}
 	for _, l := range robot.Links {
 		x.oids[l.Name] = true
