@@ -66,7 +66,7 @@ func filesIn(err error) (files []string) {
 			files = append(files, missing.Path)
 		}
 	}
-	return files
+	return slices.DeleteFunc(files, isFolder) // such as the scene's own, in which the trace may be growing
 }
 
 // afterFileName matches the line, row or column at the end of a fault's place.

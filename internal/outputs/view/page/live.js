@@ -17,7 +17,8 @@ class LiveLink {
     /** @type {(Feature & {close?(): void})[]} */
     this.features = [];
     this.listeners = new AbortController();
-    this.revised = 0;
+    /** When the last update came, and when the parts were last told of a change. */
+    this.heard = this.revised = 0;
     this.stale = false;
     this.rowsOverflowed = false;
     this.input = new LiveInput(this);
@@ -50,6 +51,7 @@ class LiveLink {
     this.cells = new Map(runs.map(({ id }, i) => [id, cells[i]]));
     runs.forEach((run, i) => cells[i].apply(run, reader));
     this.status = status;
+    this.heard = performance.now();
 
     const pageData = scene ?? this.session?.pageData;
     if (!pageData) return;

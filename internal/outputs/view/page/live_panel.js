@@ -109,6 +109,7 @@ class LivePanel {
     if (!open) return ["lsd play has ended. The run so far can still be watched."];
     if (status.busy) return [status.busy];
     if (session.watching) return ["Watching what was played"];
+    if (session.playing && performance.now() - this.link.heard > 2000 + 1000 / (session.rate * session.speed)) return ["A step is taking long…"];
     if (session.playing) return status.slow ? ["The scene is slower than real time"] : [];
     if (later > 0) return ["", "P", `plays on from here, and drops the ${formatCount(later, "later tick")}`];
     if (status.ended) return ["", "Backspace", "goes back, and", "P", "plays on from there"];
