@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 
@@ -101,7 +100,7 @@ func (a *app) playInBrowser(cmd *cobra.Command, f playFlags, args []string) (err
 
 // openBrowser may not return until the browser exits. If it fails, the address has been printed.
 func openBrowser(url string) {
-	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	browser.Stdout, browser.Stderr = nil, nil // a pipe would break when lsd exits, and a browser that it started would die of that
 	_ = browser.OpenURL(url)
 }
 

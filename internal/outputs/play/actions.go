@@ -3,6 +3,7 @@ package play
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -35,7 +36,7 @@ func actionsOf(p *scene.Project, schema *state.Schema) []action {
 		case a.Kind == state.Button:
 			a.High = 1
 		case a.Low < a.High:
-			a.Stays = a.Rest < a.Low || a.Rest > a.High
+			a.Stays = a.Rest < a.Low || a.Rest > a.High || isPosition
 		case isPosition:
 			a.Low, a.High, a.Stays = min(limits[0], a.Rest), max(limits[1], a.Rest), true
 		case size > 0:
@@ -70,19 +71,13 @@ func positionMotors(b *scene.Bundle) map[string][2]float64 {
 	for _, m := range b.Members {
 		joints := m.Table("joints")
 		for row := 0; joints != nil && row < joints.Rows; row++ {
-			cell := func(name string, kind scene.Type) *scene.Column {
-				if c := joints.Column(name); c != nil && c.Type == kind && c.Has(row) {
-					return c
-				}
-				return nil
-			}
-			name, motor, seat := cell("action", scene.TypeText), cell("motor", scene.TypeText), cell("seat", scene.TypeInteger)
-			if name == nil || motor == nil || motor.Text(row) != "position" || seat != nil && seat.Int(row) != 0 {
+			name, motor := filled(joints, row, "action", scene.TypeText), filled(joints, row, "motor", scene.TypeText)
+			if name == nil || motor == nil || motor.Text(row) != "position" || !isSeat0(joints, row) {
 				continue
 			}
 			limits := [2]float64{-math.Pi, math.Pi}
 			for i, end := range []string{"min", "max"} {
-				if c := cell(end, scene.TypeNumber); c != nil {
+				if c := filled(joints, row, end, scene.TypeNumber); c != nil {
 					limits[i] = c.Numbers(row)[0]
 				}
 			}
@@ -90,4 +85,31 @@ func positionMotors(b *scene.Bundle) map[string][2]float64 {
 		}
 	}
 	return motors
+}
+
+// playerOf returns the name of seat 0's first actor as a page has it, or "".
+func playerOf(b *scene.Bundle) string {
+	for _, m := range b.Members {
+		actors := m.Table("actors")
+		for row := 0; actors != nil && row < actors.Rows; row++ {
+			if object := filled(actors, row, "oid", scene.TypeObject); object != nil && object.Int(row) >= 0 && isSeat0(actors, row) {
+				return report.EscapeControls(b.Ref(scene.Row(object.Int(row))))
+			}
+		}
+	}
+	return ""
+}
+
+func isSeat0(table *scene.Data, row int) bool {
+	seat := filled(table, row, "seat", scene.TypeInteger)
+	return seat == nil || seat.Int(row) == 0
+}
+
+// filled returns a column if it has a value of some type in a row, and otherwise nil. A user's own
+// system may have a table of the same name with other columns.
+func filled(table *scene.Data, row int, name string, kind scene.Type) *scene.Column {
+	if c := table.Column(name); c != nil && c.Type == kind && c.Has(row) {
+		return c
+	}
+	return nil
 }

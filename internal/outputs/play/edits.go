@@ -95,6 +95,7 @@ func (g *game) adopt(t *take) {
 		g.notes = append(g.notes, fmt.Sprintf("The inputs so far were played tick for tick at %s.", rate.Label()))
 	}
 	g.take, g.actions = t, actionsOf(t.project, t.world.Schema())
+	g.player = playerOf(t.project.Bundle)
 	g.controls.declare(g.actions)
 	if g.ghost == nil {
 		g.live.Show(t.shown, nil)

@@ -32,6 +32,7 @@ type game struct {
 	take    *take
 	ghost   *take // the take before the last edit, or nil
 	actions []action
+	player  string   // the object that seat 0 moves, if that is known
 	notes   []string // of the take
 	edited  time.Time
 	editErr error // why the files on disk are not those that play

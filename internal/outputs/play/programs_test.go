@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lsd/lsd/internal/testing/playclient"
 )
@@ -86,4 +87,14 @@ func TestTheTraceIsWrittenAlthoughTheProgramNoLongerStarts(t *testing.T) {
 		t.Setenv("BALLS_FAULT", "")
 		expectTrace(t, s, 4)
 	}
+}
+
+func TestAnInterruptInAStepThatHangsLeavesAWholeTrace(t *testing.T) {
+	inProject(t, balls(t, "fault: hang, at: 5"))
+	s := playclient.Start(t, "-o", "played.lsdt")
+	p := s.Connect(t)
+	p.Step(4)
+	p.Send(`{"op": "step"}`)
+	time.Sleep(50 * time.Millisecond) // if the step has not begun by then, the trace is the same
+	expectTrace(t, s, 4)
 }

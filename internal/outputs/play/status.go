@@ -18,6 +18,7 @@ type status struct {
 	Speed   float64   `json:"speed"`
 	Slow    bool      `json:"slow,omitempty"`
 	Busy    string    `json:"busy,omitempty"`
+	Player  string    `json:"player,omitempty"`
 	Actions []action  `json:"actions"`
 	Values  []float64 `json:"values"`
 	Notes   []string  `json:"notes"`
@@ -58,7 +59,7 @@ func problemsOf(err error) (problems []problem) {
 // publish tells the pages how things stand. busy, unless empty, says what is about to take a while.
 func (g *game) publish(busy string) {
 	t := g.take
-	s := status{Playing: g.playing, Speed: g.speed, Busy: busy, Actions: g.actions, Values: []float64{}, Notes: []string{}, Edit: problemsOf(g.editErr)}
+	s := status{Playing: g.playing, Speed: g.speed, Busy: busy, Player: g.player, Actions: g.actions, Values: []float64{}, Notes: []string{}, Edit: problemsOf(g.editErr)}
 	s.Slow = g.playing && time.Since(g.behind) < 2*time.Second
 	for _, a := range t.world.Actions() {
 		if a.Seat == 0 && a.Name != runtime.Connected {

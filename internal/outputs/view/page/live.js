@@ -94,6 +94,8 @@ class LiveLink {
     setText(byId("name"), name);
     this.features = mount(session);
     this.panel.attach(session);
+    const framing = new LiveFraming(session, this.status.player);
+    session.painters.unshift(() => framing.paint());
     session.painters.push(() => this.panel.paint(session));
     if (!old) requestAnimationFrame(() => this.send({ op: "ready" }));
   }

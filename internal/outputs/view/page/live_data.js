@@ -33,6 +33,7 @@
  * @property {number} speed
  * @property {boolean} [slow] the scene cannot keep up with the clock
  * @property {string} [busy] what is taking a while
+ * @property {string} [player] the object that seat 0 moves, if it is an actor
  * @property {Action[]} actions
  * @property {number[]} values of the actions, at the last tick
  * @property {string[]} notes

@@ -11,7 +11,6 @@ class LiveSession extends Session {
     this.first = 0;
     this.last = this.playhead = this.ticks[this.ticks.length - 1];
     this.front = 0;
-    this.revision = 0;
     /** The playhead stays at the last tick as the run grows. */
     this.following = true;
     /** The page has asked for a pause, and updates from before that may still come. */
@@ -95,6 +94,11 @@ class LiveSession extends Session {
   changeSpeed(steps) {
     super.changeSpeed(steps);
     this.link.send({ op: "speed", speed: this.speed });
+  }
+
+  frameScene() {
+    Object.assign(this.bounds, computeBounds(this.runs, this.pageData.up));
+    super.frameScene();
   }
 
   /** @param {number} object */
