@@ -16,6 +16,9 @@ func TestMain(m *testing.M) {
 		os.Args = os.Args[:1]
 		testprogram.Main()
 	}
+	if len(os.Args) > 1 && os.Args[1] == "relay" {
+		relay()
+	}
 	os.Exit(m.Run())
 }
 

@@ -1,13 +1,18 @@
 package play_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/lsd/lsd/examples/flock/game"
 	"github.com/lsd/lsd/internal/testing/playclient"
+	"github.com/lsd/lsd/internal/testing/testprogram"
+	"github.com/lsd/lsd/pkg/systems"
 )
 
 // balls returns a manifest whose program is this test's own executable, with sim.py standing for its source.
@@ -97,4 +102,40 @@ func TestAnInterruptInAStepThatHangsLeavesAWholeTrace(t *testing.T) {
 	p.Send(`{"op": "step"}`)
 	time.Sleep(50 * time.Millisecond) // if the step has not begun by then, the trace is the same
 	expectTrace(t, s, 4)
+}
+
+// relay is a program whose table has one row from tick 1 on. The row's key, and its x, is the tick.
+func relay() {
+	c := testprogram.Connect()
+	c.Declare(json.RawMessage(`{"tables": [{"name": "units", "key": "id", "mesh": "box", "columns": [
+		{"name": "id", "type": "int32"}, {"name": "position", "type": "int32", "shape": [2]}]}]}`), 0)
+	c.Send('T', uint32(0))
+	for tick := int32(1); c.Next(); tick++ {
+		c.Send('T', uint32(1), tick, [2]int32{tick, 0})
+	}
+	c.Exit(0)
+}
+
+func TestRowsThatAppearLaterAreShown(t *testing.T) {
+	inProject(t, with(balls(t, ""), "balls,", "relay,"))
+	p := playclient.Start(t).Connect(t)
+	p.Step(3)
+	expectAt(t, p, 0, "units/#2", 2, 2, 0)
+	for tick := range int64(4) {
+		if _, alive := p.Position(0, "units/#2", tick); alive != (tick == 2) {
+			t.Errorf("at tick %d, alive is %v", tick, alive)
+		}
+	}
+	p.Step(1100) // more rows than there are slots
+	expectAt(t, p, 0, "units/#1103", 1103, 1103, 0)
+}
+
+func TestAUsersOwnSystemsPlay(t *testing.T) {
+	p := playclient.StartWith(t, systems.Builtin().With(game.Systems()...), "../../../examples/flock").Connect(t)
+	p.Send(`{"op": "hold", "values": {"dive": 1}}`)
+	p.Step(30)
+	bird := slices.IndexFunc(p.Scene.Objects, func(name string) bool { return strings.Contains(name, "/#") })
+	if bird < 0 || p.Status.Values[0] != 1 {
+		t.Fatalf("it has no entity, or does not dive: %+v", p.Status)
+	}
 }

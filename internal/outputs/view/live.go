@@ -48,11 +48,12 @@ type liveUpdate struct {
 }
 
 type runUpdate struct {
-	ID     int      `json:"id"`
-	Keep   []int64  `json:"keep,omitzero"`
-	Ticks  []int64  `json:"ticks"`
-	Tracks []*track `json:"tracks,omitzero"`
-	Cues   []cue    `json:"cues,omitempty"`
+	ID       int               `json:"id"`
+	Keep     []int64           `json:"keep,omitzero"`
+	Ticks    []int64           `json:"ticks"`
+	Tracks   []*track          `json:"tracks,omitzero"`
+	Contacts []json.RawMessage `json:"contacts,omitempty"`
+	Cues     []cue             `json:"cues,omitempty"`
 
 	base  *liveFrame // the last frame that the page keeps
 	added []*liveFrame
@@ -150,6 +151,9 @@ func (known *followedRun) advance(r *LiveRun) runUpdate {
 	}
 	for _, frame := range u.added {
 		kept, u.Ticks = append(kept, frame.serial), append(u.Ticks, frame.tick)
+		if r.playback.layout.physics != nil {
+			u.Contacts = append(u.Contacts, frame.contacts)
+		}
 	}
 	known.serials = kept
 	return u
@@ -210,7 +214,7 @@ func (l *Live) describe() (*pageData, []byte) {
 			seen[ref]++
 			if _, found := indexOf[id]; !found {
 				indexOf[id] = len(data.Objects)
-				if own >= len(r.objects.shown) {
+				if own >= len(r.objects.shown) && own < r.objects.len() {
 					ref = ""
 				}
 				data.Objects, data.Names = append(data.Objects, ref), append(data.Names, names[own])

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/lsd/lsd/internal/base/fieldview"
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/geom"
@@ -11,8 +13,8 @@ import (
 // with more than half of that gets twice its rows, up to maxLiveObjects.
 const maxLiveRows = 1024
 
-// entityPool shows the rows of keyed tables in a live run, whose keys are not known in advance.
-// Each table has a fixed number of slots. A new row takes the next slot whose row has gone, so a
+// entityPool shows the rows of keyed tables and the entities of attached worlds in a live run, where
+// they are not known in advance. Each table or world has a fixed number of slots. A new row takes the next slot whose row has gone, so a
 // slot is used again only after all the others have been.
 type entityPool struct {
 	tables     []*pooledTable
@@ -20,12 +22,12 @@ type entityPool struct {
 }
 
 type pooledTable struct {
-	name  string
-	index int         // in the schema
-	cells *tableCells // whose places this keeps up to date
-	slots []pooledSlot
-	next  int   // where the search for a free slot starts
-	round int64 // counts the calls of assign
+	name   string
+	keys   func(*state.Frame) []fieldview.Key
+	places map[fieldview.Key]int // the layout's, which this keeps up to date
+	slots  []pooledSlot
+	next   int   // where the search for a free slot starts
+	round  int64 // counts the calls of assign
 }
 
 type pooledSlot struct {
@@ -36,25 +38,43 @@ type pooledSlot struct {
 // newEntityPool adds a placeholder for each slot to a set of objects.
 func newEntityPool(first *state.Frame, set *objectSet) *entityPool {
 	pool := &entityPool{}
-	set.census = &entityIndex{found: map[entity]entityInfo{}}
 	for _, index := range fieldview.Tables(first.Schema) {
-		t := &pooledTable{name: fieldview.TableName(first.Schema, &first.Schema.Fields[index]), index: index}
-		t.slots = make([]pooledSlot, min(max(2*fieldview.Rows(first, index), maxLiveRows), maxLiveObjects))
+		info := &first.Schema.Fields[index]
+		keyOf := fieldview.Keys(info)
+		pool.tables = append(pool.tables, &pooledTable{name: fieldview.TableName(first.Schema, info), keys: func(f *state.Frame) (keys []fieldview.Key) {
+			for row := range fieldview.Rows(f, index) {
+				keys = append(keys, keyOf(f.Value(index, row)))
+			}
+			return keys
+		}})
+	}
+	for _, world := range attachedWorlds(first.Schema) {
+		pool.tables = append(pool.tables, &pooledTable{name: world.name, keys: func(f *state.Frame) (keys []fieldview.Key) {
+			for _, index := range f.Entities(world.name) {
+				keys = append(keys, fieldview.EntityKey(index))
+			}
+			return keys
+		}})
+	}
+	set.census = &entityIndex{found: map[entity]entityInfo{}}
+	for _, t := range pool.tables {
+		t.slots = make([]pooledSlot, min(max(2*len(t.keys(first)), maxLiveRows), maxLiveObjects))
 		placeholder := entity{table: t.name}
-		set.census.found[placeholder] = entityInfo{runs: [2]bool{true}, firstPose: geom.Pose{Rotation: geom.Quat{W: 1}}}
-		for range t.slots {
-			set.entities = append(set.entities, placeholder)
-		}
-		pool.tables = append(pool.tables, t)
+		set.census.found[placeholder] = entityInfo{runs: [2]bool{true}, firstPose: geom.Pose{Rotation: geom.Identity()}}
+		set.entities = append(set.entities, slices.Repeat([]entity{placeholder}, len(t.slots))...)
 	}
 	return pool
 }
 
-// attach takes over the places of a layout's tables.
+// attach takes over the places of a layout's tables and worlds, which are in the pool's order.
 func (p *entityPool) attach(l *layout) {
 	for i, t := range p.tables {
-		t.cells = &l.tables[i]
-		clear(t.cells.places)
+		if i < len(l.tables) {
+			t.places = l.tables[i].places
+		} else {
+			t.places = l.worlds[i-len(l.tables)].places
+		}
+		clear(t.places)
 	}
 }
 
@@ -62,11 +82,9 @@ func (p *entityPool) attach(l *layout) {
 func (p *entityPool) assign(f *state.Frame) (changed bool) {
 	for _, t := range p.tables {
 		t.round++
-		keyOf := fieldview.Keys(&f.Schema.Fields[t.index])
 		var added []fieldview.Key
-		for row := range fieldview.Rows(f, t.index) {
-			key := keyOf(f.Value(t.index, row))
-			if place, known := t.cells.places[key]; known {
+		for _, key := range t.keys(f) {
+			if place, known := t.places[key]; known {
 				t.slots[place].seen = t.round
 			} else {
 				added = append(added, key)
@@ -86,10 +104,10 @@ func (p *entityPool) assign(f *state.Frame) (changed bool) {
 
 func (t *pooledTable) give(place int, key fieldview.Key) {
 	if old := t.slots[place]; old.seen > 0 {
-		delete(t.cells.places, old.key)
+		delete(t.places, old.key)
 	}
 	t.slots[place] = pooledSlot{key, t.round}
-	t.cells.places[key] = place
+	t.places[key] = place
 }
 
 // names returns the name of each slot's row, or "" for a slot that has never been used.

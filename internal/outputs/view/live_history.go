@@ -1,6 +1,9 @@
 package view
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
 const (
 	// A live run keeps at most maxLiveFrames frames, in at most maxLiveFrameBytes. Its pages hold the same.
@@ -12,14 +15,15 @@ const (
 
 // liveFrame is one tick's cells. It never changes, so it can be read without a lock.
 type liveFrame struct {
-	serial int64 // unlike a tick, it is not used again after going back
-	tick   int64
-	cells  snapshot
+	serial   int64 // unlike a tick, it is not used again after going back
+	tick     int64
+	cells    snapshot
+	contacts json.RawMessage // nil if they are not known
 }
 
 // bytesAfter returns the memory that a frame takes beyond what it shares with the one before, which may be nil.
 func (f *liveFrame) bytesAfter(before *liveFrame) int {
-	bytes := sliceBytes * len(f.cells)
+	bytes := sliceBytes*len(f.cells) + len(f.contacts)
 	for i, block := range f.cells {
 		if !f.shares(i, before) {
 			bytes += 8 * len(block)
@@ -41,10 +45,10 @@ type history struct {
 	added  int64 // the frames so far
 }
 
-func (h *history) add(tick int64, cells []float64) {
+func (h *history) add(tick int64, cells []float64, contacts json.RawMessage) {
 	before := lastOf(h.frames)
 	h.added++
-	f := &liveFrame{serial: h.added, tick: tick, cells: make(snapshot, 0, (len(cells)+blockCells-1)/blockCells)}
+	f := &liveFrame{serial: h.added, tick: tick, contacts: contacts, cells: make(snapshot, 0, (len(cells)+blockCells-1)/blockCells)}
 	for block := range slices.Chunk(cells, blockCells) {
 		if at := len(f.cells); before != nil && slices.EqualFunc(block, before.cells[at], sameBits) {
 			f.cells = append(f.cells, before.cells[at])

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/lsd/lsd/pkg/cli"
+	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/systems"
 )
 
@@ -34,11 +35,17 @@ type Result struct {
 // Start runs lsd play with the given arguments, and waits for its address.
 func Start(t testing.TB, args ...string) *Session {
 	t.Helper()
+	return StartWith(t, systems.Builtin(), args...)
+}
+
+// StartWith is like [Start], for a user's own binary.
+func StartWith(t testing.TB, registry runtime.Registry, args ...string) *Session {
+	t.Helper()
 	ctx, interrupt := context.WithCancel(context.Background())
 	out, stdout := io.Pipe()
 	status := make(chan int, 1)
 	go func() {
-		status <- cli.Run(ctx, systems.Builtin(), append([]string{"play", "--json", "--no-open"}, args...), stdout, io.Discard)
+		status <- cli.Run(ctx, registry, append([]string{"play", "--json", "--no-open"}, args...), stdout, io.Discard)
 		_ = stdout.Close() // a pipe's never fails
 	}()
 	lines := bufio.NewReader(out)

@@ -61,7 +61,10 @@ class LiveLink {
       this.rowsOverflowed = entities.overflowed;
     }
     if (scene) {
-      scene.runs.forEach((data, i) => (data.ticks = cells[i].ticks));
+      scene.runs.forEach((data, i) => {
+        data.ticks = cells[i].ticks;
+        if (data.physics) data.physics.contacts = cells[i].contacts;
+      });
       this.input.setScene(update.name ?? "", status.actions);
       this.show(update.name ?? "", scene, scene.runs.map((data, i) => new Run(data, cells[i], scene.objects.length, meshes)));
     }

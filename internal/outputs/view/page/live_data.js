@@ -49,6 +49,7 @@
  * @property {number[]} [keep] the ticks of the frames that stay, if not all do
  * @property {number[]} ticks of the new frames, which follow the JSON
  * @property {TrackData[]} [tracks]
+ * @property {(PhysicsData["contacts"][number] | null)[]} [contacts] of each new frame
  * @property {Cue[]} [cues] of the sound, in place of any from their first tick on
  */
 
@@ -74,16 +75,20 @@ class LiveCells {
     this.ticks = [];
     /** @type {Float64Array[][]} */
     this.frames = [];
+    /** @type {PhysicsData["contacts"]} */
+    this.contacts = {};
   }
 
   /** Changes the lists in place, because a Run shares them. @param {RunUpdate} update @param {ByteReader} reader */
-  apply({ keep, ticks }, reader) {
+  apply({ keep, ticks, contacts }, reader) {
     if (keep) {
       const kept = new Set(keep);
       this.frames = this.frames.filter((_, i) => kept.has(this.ticks[i]));
+      for (const tick of this.ticks.filter((tick) => !kept.has(tick))) delete this.contacts[tick];
       this.ticks.splice(0, Infinity, ...keep);
     }
-    for (const tick of ticks) {
+    for (const [i, tick] of ticks.entries()) {
+      if (contacts?.[i]) this.contacts[tick] = contacts[i];
       const blocks = this.frames.at(-1)?.slice() ?? [];
       for (let block = reader.uvarint() - 1; block >= 0; block = reader.uvarint() - 1) {
         const cells = Math.min(BLOCK_CELLS, this.first.length - block * BLOCK_CELLS);
