@@ -98,6 +98,7 @@ func (s *bodySet) bodyRowsOf(kind bodyKind) *runtime.Set[bodyRow] {
 
 // start fills the fields presence and settled at tick 0.
 func (s *bodySet) start(t *runtime.Tick) {
+	defer s.hierarchy.forgetPoses()
 	for i := range s.all {
 		b := &s.all[i]
 		if s.isPresentNow(t.View, b.row) {

@@ -13,14 +13,29 @@ const scenegraph = "scenegraph"
 
 // hierarchy is physics' view of the scene graph: each object's parent, and its pose relative to that.
 type hierarchy struct {
-	bundle   *scene.Bundle
-	parentAt []scene.Row // by row; NoRow for a root
+	bundle      *scene.Bundle
+	parentAt    []scene.Row // by row; NoRow for a root
+	parentPoses []geom.Pose // by row, the authored pose of each object that has a child
 
 	// These are the scenegraph system's fields. They are nil if the scene has none.
 	localPosition *runtime.Readable[geom.Vec3]
 	localRotation *runtime.Readable[geom.Quat]
 
-	path []scene.Row // scratch for worldPose
+	// These are for worldPose.
+	path          []scene.Row
+	ancestorPoses map[scene.Row]geom.Pose // those that it has found since forgetPoses
+}
+
+func newHierarchy(b *scene.Bundle) hierarchy {
+	h := hierarchy{bundle: b, parentAt: readParents(b), ancestorPoses: map[scene.Row]geom.Pose{}}
+	for _, parent := range h.parentAt {
+		if parent != scene.NoRow {
+			o := b.Object(parent)
+			h.parentPoses = resized(h.parentPoses, max(len(h.parentPoses), int(parent)+1))
+			h.parentPoses[parent] = geom.Pose{Position: o.Position, Rotation: o.Rotation}
+		}
+	}
+	return h
 }
 
 // readParents returns each object's parent, or NoRow. It breaks any cycle, so
@@ -66,29 +81,66 @@ func (h *hierarchy) readLocalPoses(l *runtime.Loader) bool {
 }
 
 // authoredPose returns an object's authored pose in the frame of an ancestor, or in the world if that is NoRow.
+//
+// It multiplies from the object upwards. That order decides the rounding, so no part of the
+// product can be shared with the object's parent, and the cost is in proportion to the depth.
 func (h *hierarchy) authoredPose(ancestor, object scene.Row) geom.Pose {
 	o := h.bundle.Object(object)
-	pose := geom.Pose{Position: o.Position, Rotation: o.Rotation}
+	position, rotation := o.Position, o.Rotation
 	for at := h.parentAt[object]; at != ancestor; at = h.parentAt[at] {
-		o = h.bundle.Object(at)
-		pose = geom.Pose{Position: o.Position, Rotation: o.Rotation}.Mul(pose)
+		above := &h.parentPoses[at]
+		position, rotation = above.Position.Add(above.Rotation.Rotate(position)), above.Rotation.Mul(rotation)
+	}
+	return geom.Pose{Position: position, Rotation: rotation}
+}
+
+// worldPose returns the pose in the world that the scenegraph system will next give an object.
+// That system has not yet run when physics starts. worldPose remembers the poses of the object's
+// ancestors, so call forgetPoses before anything moves.
+func (h *hierarchy) worldPose(t *runtime.Tick, object scene.Row) geom.Pose {
+	h.path = h.path[:0]
+	var pose geom.Pose
+	for known := false; !known; {
+		if h.parentAt[object] == scene.NoRow || h.localPosition == nil {
+			pose = poseOf(t.View, object)
+			break
+		}
+		h.path = append(h.path, object)
+		object = h.parentAt[object]
+		pose, known = h.ancestorPoses[object]
+	}
+	for k, child := range slices.Backward(h.path) {
+		pose = pose.Mul(h.localPose(child))
+		pose.Rotation = pose.Rotation.Canonical()
+		if k > 0 {
+			h.ancestorPoses[child] = pose
+		}
 	}
 	return pose
 }
 
-// worldPose returns the pose in the world that the scenegraph system will next
-// give an object. That system has not yet run when physics starts.
-func (h *hierarchy) worldPose(t *runtime.Tick, object scene.Row) geom.Pose {
-	h.path = h.path[:0]
-	for ; h.parentAt[object] != scene.NoRow && h.localPosition != nil; object = h.parentAt[object] {
-		h.path = append(h.path, object)
+func (h *hierarchy) forgetPoses() { clear(h.ancestorPoses) }
+
+// nearestMarked returns a function that finds the first marked row on the way up from an object, or
+// NoRow. The object itself counts. The function remembers its answers, so it climbs past no row twice.
+func (h *hierarchy) nearestMarked(isMarked func(scene.Row) bool) func(object scene.Row) scene.Row {
+	answers := map[scene.Row]scene.Row{}
+	var find func(scene.Row) scene.Row
+	find = func(object scene.Row) scene.Row {
+		answer, known := answers[object]
+		switch {
+		case known:
+			return answer
+		case isMarked(object):
+			return object
+		case h.parentAt[object] == scene.NoRow:
+			return scene.NoRow
+		}
+		answer = find(h.parentAt[object])
+		answers[object] = answer
+		return answer
 	}
-	pose := poseOf(t.View, object)
-	for _, child := range slices.Backward(h.path) {
-		pose = pose.Mul(h.localPose(child))
-		pose.Rotation = pose.Rotation.Canonical()
-	}
-	return pose
+	return find
 }
 
 // localPose returns a child's current pose in its parent's frame.
@@ -98,17 +150,21 @@ func (h *hierarchy) localPose(child scene.Row) geom.Pose {
 
 // refuseMovingParts fails the load if another system would move a part relative to its body.
 func (s *bodySet) refuseMovingParts(l *runtime.Loader) {
+	moverOf := func(row scene.Row) string {
+		if by := runtime.ClaimedBy(l, runtime.Position(), row); !unclaimed(by) {
+			return by
+		}
+		return runtime.ClaimedBy(l, runtime.Rotation(), row)
+	}
+	bodyOrMoved := s.hierarchy.nearestMarked(func(row scene.Row) bool {
+		return s.bodyAt[row] != none && s.of(row).row == row || !unclaimed(moverOf(row))
+	})
 	bundle := l.Bundle()
 	for i, r := range s.rows.Rows() {
-		root := s.of(r.Object).row
-		for at := r.Object; at != root; at = s.hierarchy.parentAt[at] {
-			for _, by := range []string{runtime.ClaimedBy(l, runtime.Position(), at), runtime.ClaimedBy(l, runtime.Rotation(), at)} {
-				if by != scenegraph && by != "" {
-					l.Fail(s.rows.Errorf(i, "%q is a part of the body %q, and %s moves it on that body", bundle.Ref(r.Object), bundle.Ref(root), by).
-						Hintf("a body is rigid: give the part a body of its own, a kinematic one"))
-					return
-				}
-			}
+		if root, at := s.of(r.Object).row, bodyOrMoved(r.Object); at != root {
+			l.Fail(s.rows.Errorf(i, "%q is a part of the body %q, and %s moves it on that body", bundle.Ref(r.Object), bundle.Ref(root), moverOf(at)).
+				Hintf("a body is rigid: give the part a body of its own, a kinematic one"))
+			return
 		}
 	}
 }

@@ -63,7 +63,7 @@ func newChangeTracker(
 	l.Prepare(func() error {
 		c.drift.declare(l, kinematics)
 		moveUnclaimedKinematics(l, kinematics)
-		c.jumps.findSources(l, bodies)
+		c.jumps.findCounters(l, bodies)
 		return nil
 	})
 	return c

@@ -11,65 +11,104 @@ import (
 // jumpDetector tells when a kinematic body's new pose is a jump, and not a move.
 // A body that jumps has no velocity in that tick, so it flings nothing.
 type jumpDetector struct {
-	sources  []jumpSource
-	take     *runtime.Column[int64] // each kinematic body's jumpSource.hash at the last step
+	watched  []watchedBody
+	hashes   *runtime.Column[int64] // each kinematic body's [jumpCounter.hash] at the last step
 	lastStep runtime.Value[int64]   // the play time of the last step, if there are kinematic bodies
+	polls    uint64                 // how many times the counters have been read
 }
 
-// jumpSource is a kinematic body that is moved, or whose ancestor is moved, by systems that offer [api.Jumps].
-type jumpSource struct {
-	row   scene.Row
-	takes []api.Take // each gives a number that changes at a jump
+// watchedBody is a kinematic body that is moved, or whose ancestor is moved, by systems that offer [api.Jumps].
+type watchedBody struct {
+	row      scene.Row
+	counters *jumpCounter
+}
+
+// jumpCounter is a number that a system changes whenever an object jumps. The counters of a body and
+// its ancestors form a linked list, whose tail it shares with the other descendants of those.
+type jumpCounter struct {
+	read api.Take
+	next *jumpCounter
+
+	// These cache what read has returned, and affect no result.
+	value, listHash               int64
+	polledAt, changedAt, hashedAt uint64 // in [jumpDetector.polls]; changedAt is of the whole list from here on
 }
 
 func (d *jumpDetector) declare(l *runtime.Loader, kinematics *runtime.Set[bodyRow]) {
-	d.take = runtime.PerObject[int64](kinematics, "take", nil, hidden(), runtime.SolverMemory())
+	d.hashes = runtime.PerObject[int64](kinematics, "take", nil, hidden(), runtime.SolverMemory())
 	d.lastStep = runtime.PerWorld[int64](l, "stepped", 0, hidden(), runtime.SolverMemory())
 }
 
-// findSources asks the systems that move each kinematic body and its ancestors for their takes.
-func (d *jumpDetector) findSources(l *runtime.Loader, bodies *bodySet) {
-	known := map[scene.Row][]api.Take{}
-	for _, i := range bodies.kinematics {
-		s := jumpSource{row: bodies.all[i].row}
-		for at := s.row; at != scene.NoRow; at = bodies.hierarchy.parentAt[at] {
-			if _, found := known[at]; !found {
-				known[at] = takesOf(l, at)
+// findCounters asks the systems that move each kinematic body and its ancestors for their counters.
+func (d *jumpDetector) findCounters(l *runtime.Loader, bodies *bodySet) {
+	lists := map[scene.Row]*jumpCounter{scene.NoRow: nil}
+	var listOf func(scene.Row) *jumpCounter
+	listOf = func(object scene.Row) *jumpCounter {
+		if _, known := lists[object]; !known {
+			own := offeredCounters(l, object)
+			list := listOf(bodies.hierarchy.parentAt[object])
+			for _, read := range slices.Backward(own) {
+				list = &jumpCounter{read: read, next: list}
 			}
-			s.takes = append(s.takes, known[at]...)
+			lists[object] = list
 		}
-		if len(s.takes) > 0 {
-			d.sources = append(d.sources, s)
+		return lists[object]
+	}
+	for _, i := range bodies.kinematics {
+		row := bodies.all[i].row
+		if list := listOf(row); list != nil {
+			d.watched = append(d.watched, watchedBody{row, list})
 		}
 	}
 }
 
-// takesOf returns the takes of the systems that claim an object's position or rotation.
-func takesOf(l *runtime.Loader, object scene.Row) (takes []api.Take) {
+// offeredCounters returns what the systems that claim an object's position or rotation offer to count its jumps.
+func offeredCounters(l *runtime.Loader, object scene.Row) (counters []api.Take) {
 	systems := []string{runtime.ClaimedBy(l, runtime.Position(), object), runtime.ClaimedBy(l, runtime.Rotation(), object)}
 	for _, system := range slices.Compact(systems) {
 		if jumps, ok := runtime.Capability[api.Jumps](l, system+"."+api.JumpsName); ok {
-			if take := jumps(object); take != nil {
-				takes = append(takes, take)
+			if read := jumps(object); read != nil {
+				counters = append(counters, read)
 			}
 		}
 	}
-	return takes
+	return counters
 }
 
 func (d *jumpDetector) start(t *runtime.Tick) {
-	for _, s := range d.sources {
-		*d.take.At(t, s.row) = s.hash(t.View)
+	d.polls++
+	for _, b := range d.watched {
+		*d.hashes.At(t, b.row) = b.counters.hash(t.View, d.polls)
 	}
 }
 
-// hash combines the takes into one number, which changes when one of them does.
-func (s *jumpSource) hash(v *runtime.View) (hash int64) {
-	for _, take := range s.takes {
-		// The shift keeps two changes in the high bits from cancelling.
-		hash = (hash^hash>>32)*0x5851f42d4c957f2d + take(v)
+// poll reads those counters of a list that have not been read in this poll.
+func (c *jumpCounter) poll(v *runtime.View, poll uint64) {
+	if c.polledAt == poll {
+		return
 	}
-	return hash
+	c.polledAt = poll
+	if value := c.read(v); value != c.value {
+		c.value, c.changedAt = value, poll
+	}
+	if c.next != nil {
+		c.next.poll(v, poll)
+		c.changedAt = max(c.changedAt, c.next.changedAt)
+	}
+}
+
+// hash combines a list's counters into one number, which changes when one of them does.
+func (c *jumpCounter) hash(v *runtime.View, poll uint64) int64 {
+	c.poll(v, poll)
+	if c.hashedAt < c.changedAt {
+		var hash int64
+		for at := c; at != nil; at = at.next {
+			// The shift keeps two changes in the high bits from cancelling.
+			hash = (hash^hash>>32)*0x5851f42d4c957f2d + at.value
+		}
+		c.listHash, c.hashedAt = hash, poll
+	}
+	return c.listHash
 }
 
 // applyJumps relocates the kinematic bodies that have jumped. After a pause of physics, all of them have.
@@ -78,14 +117,14 @@ func (c *changeTracker) applyJumps(t *runtime.Tick) {
 		return
 	}
 	d := &c.jumps
-	for i := range d.sources {
-		s := &d.sources[i]
-		if c.bodies.isFree(s.row) {
+	d.polls++
+	for _, b := range d.watched {
+		if c.bodies.isFree(b.row) {
 			continue
 		}
-		if hash := s.hash(t.View); hash != d.take.All()[s.row] {
-			*d.take.At(t, s.row) = hash
-			c.jump(t, c.bodies.bodyAt[s.row])
+		if hash := b.counters.hash(t.View, d.polls); hash != d.hashes.All()[b.row] {
+			*d.hashes.At(t, b.row) = hash
+			c.jump(t, c.bodies.bodyAt[b.row])
 		}
 	}
 	if d.lastStep.Read() != t.From {

@@ -22,25 +22,59 @@ func (q *teleportQueue) declare(l *runtime.Loader, bodies *bodySet) {
 	q.lastTick = map[scene.Row]int64{}
 
 	// A teleport of a row moves that row, and so does one of its ancestors. For a part, only those below its body count.
-	affected := map[scene.Row][]scene.Row{}
-	addAncestors := func(row, stop scene.Row) {
-		for at := row; at != stop; at = bodies.hierarchy.parentAt[at] {
-			affected[at] = append(affected[at], row)
-		}
-	}
+	kinematics, parts := newSubtreeIndex(), newSubtreeIndex()
 	for _, i := range bodies.kinematics {
-		addAncestors(bodies.all[i].row, scene.NoRow)
+		kinematics.add(&bodies.hierarchy, bodies.all[i].row, scene.NoRow)
 	}
 	for i := range bodies.colliders {
-		c := &bodies.colliders[i]
-		addAncestors(c.row, bodies.all[c.body].row)
+		if c := &bodies.colliders[i]; c.row != bodies.all[c.body].row {
+			parts.add(&bodies.hierarchy, c.row, bodies.all[c.body].row)
+		}
 	}
 	l.BeforeSpawn(q.forget)
+	var moved []scene.Row
 	l.OnTeleport(func(t *runtime.Tick, object scene.Row) {
-		for _, row := range affected[object] {
+		moved = parts.appendUnder(kinematics.appendUnder(moved[:0], object), object)
+		slices.Sort(moved) // so that an empty queue only grows at its end
+		for _, row := range moved {
 			q.add(t, row)
 		}
 	})
+}
+
+// subtreeIndex finds those of some rows that are under an object in the scene graph.
+type subtreeIndex struct {
+	listed   map[scene.Row]bool        // has the rows and their ancestors, and is true for the former
+	children map[scene.Row][]scene.Row // those that are in listed
+}
+
+func newSubtreeIndex() subtreeIndex {
+	return subtreeIndex{map[scene.Row]bool{}, map[scene.Row][]scene.Row{}}
+}
+
+// add lists a row, and links it to its ancestors below stop.
+func (x subtreeIndex) add(h *hierarchy, row, stop scene.Row) {
+	_, linked := x.listed[row]
+	x.listed[row] = true
+	for at := row; !linked && h.parentAt[at] != stop; at = h.parentAt[at] {
+		parent := h.parentAt[at]
+		x.children[parent] = append(x.children[parent], at)
+		_, linked = x.listed[parent]
+		if !linked {
+			x.listed[parent] = false
+		}
+	}
+}
+
+// appendUnder appends the listed rows in an object's subtree, which includes the object.
+func (x subtreeIndex) appendUnder(list []scene.Row, object scene.Row) []scene.Row {
+	if x.listed[object] {
+		list = append(list, object)
+	}
+	for _, child := range x.children[object] {
+		list = x.appendUnder(list, child)
+	}
+	return list
 }
 
 func (q *teleportQueue) add(t *runtime.Tick, row scene.Row) {
@@ -57,6 +91,7 @@ func (c *changeTracker) applyTeleports(t *runtime.Tick) {
 	if q.rows.Len() == 0 {
 		return
 	}
+	defer bodies.hierarchy.forgetPoses()
 	rows, kept := q.rows.Write(t, 0, q.rows.Len()), 0
 	for _, row := range rows {
 		i := bodies.bodyAt[row]

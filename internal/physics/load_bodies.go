@@ -47,7 +47,7 @@ func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], paramsOf memberPa
 		colliderAt: slices.Repeat([]int32{none}, bundle.Len()),
 		memberAt:   make([]*scene.Member, bundle.Len()),
 		rows:       rows,
-		hierarchy:  hierarchy{bundle: bundle, parentAt: readParents(bundle)},
+		hierarchy:  newHierarchy(bundle),
 	}
 
 	ld := bodyLoader{l: l, rows: rows, bodies: s, shapes: newShapeCache(bundle), linksOf: map[int][]int{}}
@@ -89,11 +89,9 @@ func (ld *bodyLoader) numberBodies() {
 	}
 	roots := make([]scene.Row, len(rows)) // for each row, the object of its body
 	s.all, s.colliders = make([]body, 0, len(rows)), make([]collider, 0, len(rows))
+	nearestBody := s.hierarchy.nearestMarked(func(row scene.Row) bool { return isBody[row] })
 	for i, r := range rows {
-		root := r.Object
-		for root != scene.NoRow && !isBody[root] {
-			root = parentAt[root]
-		}
+		root := nearestBody(r.Object)
 		if root != scene.NoRow && root != r.Object {
 			roots[i] = root
 			continue

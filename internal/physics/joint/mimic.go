@@ -47,6 +47,9 @@ func indexByName(joints []*joint) (names []string, byName map[string]*joint) {
 
 // follows reports whether a joint is another, or mimics it through any number of joints.
 func (j *joint) follows(other *joint) bool {
+	if other.followers == nil { // this keeps the loading of a long train of gears linear
+		return j == other
+	}
 	for j != nil && j != other {
 		j = j.leader
 	}
