@@ -6,6 +6,7 @@ import (
 
 	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -80,9 +81,9 @@ func (s *bodySettings) set(t *runtime.Tick, setting bodySetting) {
 	at, found := s.find(object)
 	if !found {
 		s.applied = slices.Insert(s.applied, at, setting)
-		insertRow(t, s.table, at, setting)
 	}
-	s.applied[at], s.table.Write(t, at, at+1)[0] = setting, setting
+	s.applied[at] = setting
+	tables.Put(t, s.table, at, found, setting)
 
 	b := s.bodies.of(object)
 	inverseMassBefore := b.inverseMass

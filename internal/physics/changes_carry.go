@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/internal/physics/joint"
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -89,7 +90,7 @@ func (c *limbCarrier) find(b *body) (int, bool) {
 func (c *limbCarrier) place(t *runtime.Tick, b *body, pose geom.Pose) int {
 	at, found := c.find(b)
 	if !found {
-		insertRow(t, c.placed, at, placedBody{int64(b.row), pose})
+		tables.Insert(t, c.placed, at, placedBody{int64(b.row), pose})
 	} else if b.kind == dynamic { // a command may have moved it and its limbs since
 		c.placed.Write(t, at, at+1)[0].Pose = pose
 	}

@@ -3,6 +3,7 @@ package physics
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 )
@@ -81,7 +82,7 @@ func (q *teleportQueue) add(t *runtime.Tick, row scene.Row) {
 	q.lastTick[row] = t.Tick
 	at, found := slices.BinarySearch(q.rows.Read(), row)
 	if !found {
-		insertRow(t, q.rows, at, row)
+		tables.Insert(t, q.rows, at, row)
 	}
 }
 

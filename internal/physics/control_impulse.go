@@ -26,14 +26,11 @@ func offerImpulses(l *runtime.Loader, bodies *bodySet, sleepers *sleeperSet) {
 	control := impulseControl{bodies, sleepers}
 	runtime.Offer[api.Impulse](l, "impulse", control)
 	runtime.Command(l, "impulse", func(v *runtime.View, p impulsePayload) (runtime.Commit, error) {
-		name := v.Bundle().Ref(p.Object)
-		switch {
-		case !p.Impulse.Set && !p.Angular.Set:
+		if !p.Impulse.Set && !p.Angular.Set {
 			return nil, fault.New(fault.Usage, "physics.impulse has neither an impulse nor an angular_impulse").Hintf("give one or both")
-		case !bodies.isDynamic(p.Object):
-			return nil, fault.New(fault.Usage, "%q is no dynamic body, so an impulse cannot move it", name).Hintf("give it `body: dynamic`")
-		case bodies.presentDynamic(v, p.Object) == nil:
-			return nil, fault.New(fault.Run, "%q is switched off or outside its window", name).Hintf("enable it first")
+		}
+		if _, err := bodies.commandTarget(v, p.Object, "an impulse cannot move it"); err != nil {
+			return nil, err
 		}
 		return func(t *runtime.Tick) error {
 			if p.Point.Set {
@@ -45,6 +42,18 @@ func offerImpulses(l *runtime.Loader, bodies *bodySet, sleepers *sleeperSet) {
 			return nil
 		}, nil
 	})
+}
+
+// commandTarget returns the dynamic body that a command is to move. If the object has none, the error ends with the consequence.
+func (s *bodySet) commandTarget(v *runtime.View, object scene.Row, consequence string) (*body, error) {
+	name, b := v.Bundle().Ref(object), s.presentDynamic(v, object)
+	switch {
+	case !s.isDynamic(object):
+		return nil, fault.New(fault.Usage, "%q is no dynamic body, so %s", name, consequence).Hintf("give it `body: dynamic`")
+	case b == nil:
+		return nil, fault.New(fault.Run, "%q is switched off or outside its window", name).Hintf("enable it first")
+	}
+	return b, nil
 }
 
 func (c impulseControl) Apply(t *runtime.Tick, object scene.Row, impulse geom.Vec3) {

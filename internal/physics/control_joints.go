@@ -23,7 +23,7 @@ func (m bodyMover) State(v *runtime.View, i int) joint.Body {
 	return joint.Body{Center: b.centreAt(&pose), Rotation: pose.Rotation, Turned: geom.Identity(), Velocity: motion.velocity, Spin: motion.spin}
 }
 
-func (m bodyMover) Wake(t *runtime.Tick, i int) { m.sleepers.wake(t, &m.bodies.all[i]) }
+func (m bodyMover) Wake(t *runtime.Tick, i int) { m.sleepers.wakeAt(t, i) }
 
 func (m bodyMover) SetState(t *runtime.Tick, i int, to joint.Body) {
 	b := &m.bodies.all[i]

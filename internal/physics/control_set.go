@@ -2,6 +2,7 @@ package physics
 
 import (
 	"github.com/lsd/lsd/internal/physics/joint"
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -33,7 +34,6 @@ type setPayload struct {
 // offerSet offers the command physics.set.
 func offerSet(l *runtime.Loader, settings *bodySettings, joints *jointSet) {
 	const ofObject, ofJoint = "mass, friction, restitution, linear_damping or angular_damping", "stiffness, damping, motor_damping, friction, max_force or max_speed"
-	wake := func(t *runtime.Tick, i int) { settings.sleepers.wake(t, &settings.bodies.all[i]) }
 	joints.set.DeclareSettings(l)
 	runtime.Command(l, "set", func(v *runtime.View, p setPayload) (runtime.Commit, error) {
 		forObject := p.Mass.Set || p.Restitution.Set || p.LinearDamping.Set || p.AngularDamping.Set
@@ -52,7 +52,7 @@ func offerSet(l *runtime.Loader, settings *bodySettings, joints *jointSet) {
 		}
 		return joints.set.PrepareSetting(p.Joint, joint.Setting{
 			Stiffness: p.Stiffness, Damping: p.Damping, Friction: p.Friction, MaxForce: p.MaxForce, MaxSpeed: p.MaxSpeed, MotorDamping: p.MotorDamping,
-		}, wake)
+		}, settings.sleepers.wakeAt)
 	})
 }
 
@@ -87,23 +87,16 @@ func prepareBodySetting(v *runtime.View, settings *bodySettings, p setPayload) (
 	return func(t *runtime.Tick) error {
 		if setsMotion {
 			s := settings.current(object)
-			s.Mass = given(p.Mass, s.Mass)
-			s.LinearDamping = given(p.LinearDamping, given(p.Damping, s.LinearDamping))
-			s.AngularDamping = given(p.AngularDamping, given(p.Damping, s.AngularDamping))
+			s.Mass = tables.ValueOr(p.Mass, s.Mass)
+			s.LinearDamping = tables.ValueOr(p.LinearDamping, tables.ValueOr(p.Damping, s.LinearDamping))
+			s.AngularDamping = tables.ValueOr(p.AngularDamping, tables.ValueOr(p.Damping, s.AngularDamping))
 			settings.set(t, s)
 		}
 		for _, c := range colliders {
 			s := settings.current(bodies.colliders[c].row)
-			s.Friction, s.Restitution = given(p.Friction, s.Friction), given(p.Restitution, s.Restitution)
+			s.Friction, s.Restitution = tables.ValueOr(p.Friction, s.Friction), tables.ValueOr(p.Restitution, s.Restitution)
 			settings.set(t, s)
 		}
 		return nil
 	}, nil
-}
-
-func given(cell scene.Opt[float64], otherwise float64) float64 {
-	if cell.Set {
-		return cell.Value
-	}
-	return otherwise
 }

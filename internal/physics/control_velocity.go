@@ -25,16 +25,14 @@ func offerVelocities(l *runtime.Loader, bodies *bodySet, sleepers *sleeperSet) {
 	control := velocityControl{bodies, sleepers}
 	runtime.Offer[api.Velocity](l, "velocity", control)
 	runtime.Command(l, "velocity", func(v *runtime.View, p velocityPayload) (runtime.Commit, error) {
-		name, b := v.Bundle().Ref(p.Object), bodies.presentDynamic(v, p.Object)
+		b, err := bodies.commandTarget(v, p.Object, "its velocity cannot be set")
 		switch {
 		case !p.Velocity.Set && !p.Spin.Set:
 			return nil, fault.New(fault.Usage, "physics.velocity has neither a velocity nor an angular_velocity").Hintf("give one or both")
-		case !bodies.isDynamic(p.Object):
-			return nil, fault.New(fault.Usage, "%q is no dynamic body, so its velocity cannot be set", name).Hintf("give it `body: dynamic`")
-		case b == nil:
-			return nil, fault.New(fault.Run, "%q is switched off or outside its window", name).Hintf("enable it first")
+		case err != nil:
+			return nil, err
 		case b.rotationLocked && p.Spin.Value != geom.Vec3{}:
-			return nil, fault.New(fault.Usage, "%q has lock_rotation, so it cannot spin", name).Hintf("leave angular_velocity out")
+			return nil, fault.New(fault.Usage, "%q has lock_rotation, so it cannot spin", v.Bundle().Ref(p.Object)).Hintf("leave angular_velocity out")
 		}
 		return func(t *runtime.Tick) error {
 			if p.Velocity.Set {

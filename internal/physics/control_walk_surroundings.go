@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/internal/physics/character"
-	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/pkg/geom"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -31,7 +30,7 @@ type surroundings struct {
 
 func (s *surroundings) init(l *runtime.Loader, bodies *bodySet, joints *jointSet) {
 	s.bodies, s.joints = bodies, joints
-	s.caster.rays = newRayCaster(l, bodies, s.poseOf)
+	s.caster.colliders = newQueryTree(l, bodies, s.poseOf)
 }
 
 // poseOf returns where the last step left a body. A kinematic body's row may already have the pose
@@ -86,18 +85,9 @@ func (s *surroundings) Cast(offset, direction geom.Vec3, distance float64, pushi
 }
 
 func (s *surroundings) Ray(origin, direction geom.Vec3, distance float64) (api.Hit, bool) {
-	best := api.Hit{Object: scene.NoRow}
-	accepts := func(c *collider) bool {
+	return s.caster.colliders.castRay(s.tick, origin, direction, distance, func(c *collider) bool {
 		return slices.ContainsFunc(s.solids, func(own *collider) bool { return s.collides(own, c) })
-	}
-	s.caster.along(s.tick, collide.AABB{Min: origin, Max: origin}, direction, distance, accepts, func(c *collider, pose geom.Pose) float64 {
-		hit, found := c.shape.Ray(&pose, origin, direction, distance)
-		if found && isNearer(hit.Distance, c.row, &best) {
-			best = api.Hit{Object: c.row, RayHit: api.RayHit{Point: origin.AddScaled(direction, hit.Distance), Normal: hit.Normal, Distance: hit.Distance}}
-		}
-		return distanceOr(&best, distance)
 	})
-	return best, best.Object != scene.NoRow
 }
 
 func (s *surroundings) Sole() float64 {

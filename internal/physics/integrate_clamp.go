@@ -135,7 +135,6 @@ func (h *moveClamp) stopRebounds(t *runtime.Tick, manifolds *manifoldSet) {
 func (h *moveClamp) searchJob(job int) {
 	tester := h.testers.get()
 	defer h.testers.put(tester)
-	tester.scratch.SIMD = h.bodies.simd
 	search := &h.searches[job]
 	r := &h.rebounds[search.body.solverIndex]
 	r.fraction = h.clearFraction(tester, search, r)

@@ -23,10 +23,6 @@ type guardScratch struct {
 	_     cacheLinePad
 }
 
-func newTunnellingGuard(bodies *bodySet, trees *aabbTrees, joints *jointSet) tunnellingGuard {
-	return tunnellingGuard{bodies: bodies, trees: trees, joints: joints}
-}
-
 // clamp shortens a body's displacement, so that no centroid of its colliders enters
 // a static collider, or a kinematic one at rest. It casts a ray from each centroid.
 // The body stops with a shallow overlap, which the next tick's contact resolves.

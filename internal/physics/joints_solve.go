@@ -238,7 +238,7 @@ func (j *jointSolver) IsExact(body int32) bool { return j.directGroupOf(body) !=
 func (j *jointSolver) SolveAround(body int32) {
 	if g := j.directGroupOf(body); g != nil {
 		j.readVelocities(g)
-		g.joints.Solve(g.bodies, true)
+		g.joints.Push(g.bodies)
 		j.writeVelocities(g)
 	}
 }
@@ -316,7 +316,7 @@ func (j *jointSolver) runJob(job int) {
 			}
 			j.writeVelocities(g)
 		default:
-			g.joints.Solve(g.bodies, true)
+			g.joints.Push(g.bodies)
 			j.writeVelocities(g)
 		}
 	}

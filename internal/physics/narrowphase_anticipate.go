@@ -154,7 +154,7 @@ func (n seamTest) isSupported(a, b *collider, normal geom.Vec3) bool {
 }
 
 // anticipateTick applies [seamTest.anticipate] to those of a pair's manifolds that need it, for the motion that was predicted.
-func (n *narrowPhase) anticipateTick(p *pairTester, a, b *collider, sweep collide.Sweep, manifolds []collide.Manifold, old []contact) {
+func (n *sweptNarrowPhase) anticipateTick(p *pairTester, a, b *collider, sweep collide.Sweep, manifolds []collide.Manifold, old []contact) {
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	// Leave gravity out of the path, because a floor may well be holding the bodies up.
 	fall := bodyB.gravity.Scale(bodyB.linearDamping.halfTimeSq).AddScaled(bodyA.gravity, -bodyA.linearDamping.halfTimeSq)

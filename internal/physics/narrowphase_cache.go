@@ -54,14 +54,14 @@ func (c *narrowCache) open(job int, pairs *pairSet) {
 }
 
 // collideCached returns the manifolds of an awake batch's next pair. It recycles them if it can.
-func (n *narrowPhase) collideCached(job int, p *pairTester, pair colliderPair, old []contact) []collide.Manifold {
+func (n *sweptNarrowPhase) collideCached(job int, p *pairTester, pair colliderPair, old []contact) []collide.Manifold {
 	a, b, batch := &n.bodies.colliders[pair.a], &n.bodies.colliders[pair.b], &n.cache.batches[job]
 	p.anchored = 0
 	if b.kind == collide.KindMesh {
 		p.triangles = n.cache.nextTriangles(batch, pair.a)
 	}
 	if !mayRecycle(a, b) {
-		return n.test(p, a, b, old)
+		return n.collideSwept(p, a, b, old)
 	}
 	cached := batch.take(rowPair{a.row, b.row}.key())
 	if len(cached) > 0 {
@@ -71,7 +71,7 @@ func (n *narrowPhase) collideCached(job int, p *pairTester, pair colliderPair, o
 			return manifolds
 		}
 	}
-	manifolds := n.test(p, a, b, old)
+	manifolds := n.collideSwept(p, a, b, old)
 	if p.anchored == 0 { // a manifold from a later time is good for this tick alone
 		before := len(batch.rows)
 		batch.rows = appendCached(batch.rows, a, b, manifolds)

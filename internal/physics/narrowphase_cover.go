@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/internal/physics/collide"
-	"github.com/lsd/lsd/internal/physics/inertia"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
@@ -44,7 +43,7 @@ func (s *obstacleSet) of(body int32) []obstacle {
 }
 
 // noteObstacle adds a pair to a batch's obstacles if one of the two is about to stop the other.
-func (n *narrowPhase) noteObstacle(result *narrowResult, manifolds []simd.Manifold, a, b *collider) {
+func (n *sweptNarrowPhase) noteObstacle(result *narrowResult, manifolds []simd.Manifold, a, b *collider) {
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	fast, wall, leastClosing := a, b, speculativeMargin
 	if bodyB.kind == dynamic {
@@ -69,7 +68,7 @@ func (n *narrowPhase) noteObstacle(result *narrowResult, manifolds []simd.Manifo
 }
 
 // dropCovered takes the effect from the manifolds of every pair that an obstacle keeps apart.
-func (n *narrowPhase) dropCovered(t *runtime.Tick) {
+func (n *sweptNarrowPhase) dropCovered(t *runtime.Tick) {
 	s := &n.obstacles
 	s.list = s.list[:0]
 	for job := range n.results {
@@ -87,10 +86,9 @@ func (n *narrowPhase) dropCovered(t *runtime.Tick) {
 	t.Parallel(jobCount(len(n.manifolds.ranges), rangesPerJob), n.coverJob)
 }
 
-func (n *narrowPhase) dropCoveredJob(job int) {
+func (n *sweptNarrowPhase) dropCoveredJob(job int) {
 	tester := n.testers.get()
 	defer n.testers.put(tester)
-	tester.scratch.SIMD = n.bodies.simd
 	contacts, edges, obstacles := n.manifolds.contacts, n.solver.Edges, n.obstacles.first
 	for _, r := range jobSlice(n.manifolds.ranges, job, rangesPerJob) {
 		for at := r.Lo; at < r.Hi; at++ {
@@ -113,7 +111,7 @@ func (n *narrowPhase) dropCoveredJob(job int) {
 }
 
 // isCovered reports whether an obstacle keeps apart the pair whose manifolds run from first to below end.
-func (n *narrowPhase) isCovered(p *pairTester, first, end int32) bool {
+func (n *sweptNarrowPhase) isCovered(p *pairTester, first, end int32) bool {
 	c, edge, manifolds := &n.manifolds.contacts[first], &n.solver.Edges[first], n.solver.Manifolds[first:end]
 	if c.Touching {
 		return false
@@ -135,7 +133,7 @@ func (n *narrowPhase) isCovered(p *pairTester, first, end int32) bool {
 // runsInto reports whether the point of a fast collider that leads in one of some manifolds is headed into
 // a wall. If it is not, it may swing past, as the free end of a plank does when the other lands on a step.
 // isB says which of the manifolds' two colliders the fast one is.
-func (n *narrowPhase) runsInto(wall, fast *collider, manifolds []simd.Manifold, isB bool) bool {
+func (n *sweptNarrowPhase) runsInto(wall, fast *collider, manifolds []simd.Manifold, isB bool) bool {
 	b := &n.bodies.all[fast.body]
 	path := b.displacement.Sub(n.bodies.all[wall.body].displacement)
 	direction := path.Unit()
@@ -161,7 +159,7 @@ func (n *narrowPhase) runsInto(wall, fast *collider, manifolds []simd.Manifold, 
 
 // missesAfter reports whether a fast collider misses a target both on its way to an obstacle and as it
 // slides on along that. A bounce is left to [moveClamp.stopRebounds].
-func (n *narrowPhase) missesAfter(p *pairTester, o obstacle, fast, target *collider) bool {
+func (n *sweptNarrowPhase) missesAfter(p *pairTester, o obstacle, fast, target *collider) bool {
 	if p.within(fast, target, speculativeMargin) { // another contact may push them together
 		return false
 	}
@@ -190,7 +188,7 @@ func (n *narrowPhase) missesAfter(p *pairTester, o obstacle, fast, target *colli
 
 // hitObstacle returns the time, from 0 to 1, at which a fast collider hits its obstacle, or never.
 // lost is what an inelastic hit takes from its displacement over a whole tick.
-func (n *narrowPhase) hitObstacle(p *pairTester, o obstacle) (time float64, lost geom.Vec3) {
+func (n *sweptNarrowPhase) hitObstacle(p *pairTester, o obstacle) (time float64, lost geom.Vec3) {
 	s, fast, wall := &p.motion, &n.bodies.all[o.fast.body], &n.bodies.all[o.wall.body]
 	path := wall.displacement.Sub(fast.displacement)
 	s.a.set(o.fast, fast, fast.turn)
@@ -211,13 +209,11 @@ func (n *narrowPhase) hitObstacle(p *pairTester, o obstacle) (time float64, lost
 }
 
 // wallResponse returns the speed at which a wall gives way at a hit, for each unit of impulse.
-func (n *narrowPhase) wallResponse(s *pairMotion, m *collide.Manifold, time float64, wall *body) float64 {
+func (n *sweptNarrowPhase) wallResponse(s *pairMotion, m *collide.Manifold, time float64, wall *body) float64 {
 	if wall.kind != dynamic {
 		return 0
 	}
-	mass := &n.solver.Masses[wall.solverIndex]
-	diagonal, products := mass.Diagonal.Vec(), mass.Products.Vec()
-	inverse := inertia.Tensor{XX: diagonal.X, YY: diagonal.Y, ZZ: diagonal.Z, XY: products.X, XZ: products.Y, YZ: products.Z}
+	inverse := n.solver.InverseInertia(wall.solverIndex)
 	_, arm := s.arms(m, 0, time)
 	lever := arm.Cross(m.Normal)
 	return wall.inverseMass + lever.Dot(inverse.Apply(lever))

@@ -32,7 +32,7 @@ func (b *body) isSpinner() bool { return b.anisotropic && b.turnsFast() }
 //
 // It must be true only where flagConstraints would set no flag. It compares pointers, and whether two
 // like bodies share their properties depends on the world's past, as after a restore to before a physics.set.
-func (n *narrowPhase) isOrdinary(a, b *collider, edge *solver.Edge) bool {
+func (n *sweptNarrowPhase) isOrdinary(a, b *collider, edge *solver.Edge) bool {
 	const slowClosing = 1.99 // inner radii in a tick; a little below the 2 of isHardHit, to allow for rounding
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	return a.colliderProps == b.colliderProps && bodyA.bodyProps == bodyB.bodyProps && edge.Flags == 0 &&
@@ -41,7 +41,7 @@ func (n *narrowPhase) isOrdinary(a, b *collider, edge *solver.Edge) bool {
 }
 
 // flagConstraints flags those of a pair's contacts that need more than the kernels do, and returns all their flags.
-func (n *narrowPhase) flagConstraints(first, count int32, a, b *collider) solver.Flags {
+func (n *sweptNarrowPhase) flagConstraints(first, count int32, a, b *collider) solver.Flags {
 	s, bodyA, bodyB := n.solver, &n.bodies.all[a.body], &n.bodies.all[b.body]
 	var ofPair, all solver.Flags
 	if a.tracked || b.tracked {
@@ -97,7 +97,7 @@ func (n *narrowPhase) flagConstraints(first, count int32, a, b *collider) solver
 // isHardHit reports whether even an inelastic hit is better solved as an impact, because the passes would
 // be slow to converge. They would stop one leg of a landing table before the next, or one corner of a
 // plate that slams down, and would let a heavy body spring back from a light one.
-func (n *narrowPhase) isHardHit(a *collider, bodyA, bodyB *body, edge *solver.Edge, m *simd.Manifold, flags solver.Flags) bool {
+func (n *sweptNarrowPhase) isHardHit(a *collider, bodyA, bodyB *body, edge *solver.Edge, m *simd.Manifold, flags solver.Flags) bool {
 	convergesSlowly := a.isPart || flags&solver.Overloaded != 0
 	if !convergesSlowly && edge.Points == 1 {
 		return false
@@ -105,7 +105,7 @@ func (n *narrowPhase) isHardHit(a *collider, bodyA, bodyB *body, edge *solver.Ed
 	return n.closesFast(bodyA, bodyB, m) && (convergesSlowly || closingInTick(bodyA, bodyB, m) > 2*a.innerRadius)
 }
 
-func (n *narrowPhase) closesFast(bodyA, bodyB *body, m *simd.Manifold) bool {
+func (n *sweptNarrowPhase) closesFast(bodyA, bodyB *body, m *simd.Manifold) bool {
 	return closingInTick(bodyA, bodyB, m) > solver.RestitutionThreshold*n.bodies.dt
 }
 

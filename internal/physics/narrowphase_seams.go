@@ -22,7 +22,7 @@ const (
 // behind that plane, as the next tile of a floor does, the collider cannot reach it. Any manifold with
 // its edge or side comes only from sinking into a soft contact, or from a path that the first tile
 // cuts short. That would be a ghost collision.
-func (n *narrowPhase) dropHiddenEdges(r solver.Range) {
+func (n *sweptNarrowPhase) dropHiddenEdges(r solver.Range) {
 	var buffer [maxHiding]int32
 	fixed, contacts := buffer[:0], n.manifolds.contacts
 	for at := r.Lo; at < r.Hi; at++ {
@@ -41,7 +41,7 @@ func (n *narrowPhase) dropHiddenEdges(r solver.Range) {
 }
 
 // dropHidden compares the manifolds of one collider.
-func (n *narrowPhase) dropHidden(fixed []int32) {
+func (n *sweptNarrowPhase) dropHidden(fixed []int32) {
 	contacts, manifolds := n.manifolds.contacts, n.solver.Manifolds
 	if len(fixed) < 2 || contacts[fixed[0]].B == contacts[fixed[len(fixed)-1]].B {
 		return
@@ -65,7 +65,7 @@ func disarm(m *simd.Manifold) {
 }
 
 // hides reports whether the plane of one manifold hides the fixed collider of another, whose normal differs.
-func (n *narrowPhase) hides(by, at int32) bool {
+func (n *sweptNarrowPhase) hides(by, at int32) bool {
 	plane, m, c := &n.solver.Manifolds[by], &n.solver.Manifolds[at], &n.manifolds.contacts[at]
 	normal := plane.Normal.Vec().Unit()
 	gap := float64(plane.LeastSeparation())

@@ -17,12 +17,42 @@ const (
 	lookAhead   = 2               // in ticks; the last substep already keeps the next tick from overlapping
 )
 
+// plainNarrowPhase is the [narrowPhaseStage] that tests every pair in every tick.
+type plainNarrowPhase struct{ narrowPhase }
+
+func newPlainNarrowPhase(bodies *bodySet, contacts *contactSet, s *solver.Solver, testers *testerPool) *plainNarrowPhase {
+	n := &plainNarrowPhase{narrowPhase{bodies: bodies, contacts: contacts, solver: s, testers: testers}}
+	n.job, n.test, n.collideBatch = n.collideJob, n.collidePair, n.collideAwake
+	return n
+}
+
+func (n *plainNarrowPhase) collideAwake(job int, tester *pairTester, result *narrowResult) {
+	bodies, colliders := n.bodies.all, n.bodies.colliders
+	old, next := n.oldContacts(job), n.manifolds.ranges[job].Lo
+	for _, p := range n.pairs.batches[job].solid {
+		a, b := &colliders[p.a], &colliders[p.b]
+		key := rowPair{a.row, b.row}.key()
+		gone := countBefore(old, key)
+		result.noteLost(old[:gone])
+		old = old[gone:]
+		own := old[:countBefore(old, key+1)]
+
+		written := n.writeConstraints(next, tester, a, b, n.collidePair(tester, a, b, own), own)
+		if written > 0 {
+			result.noteTouched(bodies, b.body)
+			old, next = old[len(own):], next+written
+		}
+	}
+	result.noteLost(old)
+	n.manifolds.ranges[job].Hi = next
+}
+
 // collidePair returns the manifolds at which the dynamic collider a touches b, or
 // may touch it before the tick ends. old is the pair's contacts of the last tick.
 //
 // A point that still has a gap is a speculative contact. It lets the bodies close
 // exactly that gap, so nothing sinks in or passes through, however fast it comes.
-func (n *narrowPhase) collidePair(p *pairTester, a, b *collider, old []contact) []collide.Manifold {
+func (n *plainNarrowPhase) collidePair(p *pairTester, a, b *collider, old []contact) []collide.Manifold {
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	path := bodyB.displacement.Sub(bodyA.displacement) // of b, relative to a
 	margin := speculativeMargin + path.Len() + a.angularMargin + b.angularMargin
@@ -41,8 +71,7 @@ func (n *narrowPhase) collidePair(p *pairTester, a, b *collider, old []contact) 
 	if m.Count == 0 || !mayClose(m, a, bodyA, bodyB, path) {
 		return nil
 	}
-	bearsLoad := len(old) > 0 && old[0].Impulses != [4]float32{} && old[0].Normal.Vec().Dot(m.Normal) > sameNormal
-	if bearsLoad || b.kind == collide.KindPlane {
+	if bearsLoad(m, old) || b.kind == collide.KindPlane {
 		return p.manifolds[:1]
 	}
 	// Leave gravity out of the path, because a floor may well be holding the bodies up.

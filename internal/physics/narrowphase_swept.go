@@ -2,12 +2,87 @@ package physics
 
 import (
 	"github.com/lsd/lsd/internal/physics/collide"
+	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// collideSwept is collidePair for colliders that [sweepAlongOwnPath] has swept. It first
+// sweptNarrowPhase is the [narrowPhaseStage] for colliders that [sweepAlongOwnPath] has swept.
+//
+// It tests only what their paths can reach, and recycles the manifolds of slow pairs. It flags the
+// contacts that need more than the kernels do, and drops those with what is hidden or in cover.
+type sweptNarrowPhase struct {
+	narrowPhase
+	joints    *jointSet
+	cache     *narrowCache
+	obstacles obstacleSet
+	coverJob  func(int) // dropCoveredJob, bound once so that a step allocates nothing
+}
+
+func newSweptNarrowPhase(l *runtime.Loader, bodies *bodySet, contacts *contactSet, joints *jointSet, s *solver.Solver, testers *testerPool) *sweptNarrowPhase {
+	n := &sweptNarrowPhase{
+		narrowPhase: narrowPhase{bodies: bodies, contacts: contacts, solver: s, testers: testers},
+		joints:      joints, cache: newNarrowCache(l, bodies),
+	}
+	n.job, n.test, n.collideBatch, n.coverJob = n.collideJob, n.collideSwept, n.collideAwake, n.dropCoveredJob
+	contacts.beforeDrop = append(contacts.beforeDrop, n.cache.forget)
+	return n
+}
+
+func (n *sweptNarrowPhase) collide(t *runtime.Tick, pairs *pairSet) *manifoldSet {
+	n.cache.batches = resized(n.cache.batches, pairs.awakeBatches)
+	manifolds := n.narrowPhase.collide(t, pairs)
+	if len(manifolds.touchedSleepers) == 0 { // otherwise they wake, and this stage runs again
+		n.cache.commit(t)
+		n.dropCovered(t)
+	}
+	return manifolds
+}
+
+func (n *sweptNarrowPhase) collideAwake(job int, tester *pairTester, result *narrowResult) {
+	bodies, colliders := n.bodies.all, n.bodies.colliders
+	old, next := n.oldContacts(job), n.manifolds.ranges[job].Lo
+	n.cache.open(job, n.pairs)
+	for _, p := range n.pairs.batches[job].solid {
+		a, b := &colliders[p.a], &colliders[p.b]
+		key := rowPair{a.row, b.row}.key()
+		gone := countBefore(old, key)
+		result.noteLost(old[:gone])
+		old = old[gone:]
+		own := old[:countBefore(old, key+1)]
+
+		var written int32
+		switch {
+		case b.kind == collide.KindPlane && len(own) == 0 && clearsPlane(a, b):
+		case a.isBall() && b.isBall():
+			written = n.writeBalls(next, a, b, own)
+		default:
+			manifolds := n.collideCached(job, tester, p, own)
+			written = n.writeConstraints(next, tester, a, b, manifolds, own)
+			if tester.anchored != 0 {
+				tester.writeAnchors(n.solver.Manifolds[next:], manifolds)
+			}
+		}
+		if written == 0 {
+			continue
+		}
+		result.noteTouched(bodies, b.body)
+		if !n.isOrdinary(a, b, &n.solver.Edges[next]) {
+			result.flags |= n.flagConstraints(next, written, a, b)
+			if b.path.Sub(a.path).LenSq() > speculativeMargin*speculativeMargin {
+				n.noteObstacle(result, n.solver.Manifolds[next:next+written], a, b)
+			}
+		}
+		old, next = old[len(own):], next+written
+	}
+	result.noteLost(old)
+	n.manifolds.ranges[job].Hi = next
+	n.dropHiddenEdges(n.manifolds.ranges[job])
+}
+
+// collideSwept is the [pairTest] that follows the colliders' own paths. It first
 // drops what their paths cannot reach, which for fast bodies is nearly everything.
-func (n *narrowPhase) collideSwept(p *pairTester, a, b *collider, old []contact) []collide.Manifold {
+func (n *sweptNarrowPhase) collideSwept(p *pairTester, a, b *collider, old []contact) []collide.Manifold {
 	sweep := collide.Sweep{Path: b.path.Sub(a.path), Margin: speculativeMargin + a.spinMargin + b.spinMargin}
 	p.axis, p.shift = 0, geom.Vec3{}
 	if b.kind != collide.KindMesh && len(old) == 0 && !p.mayTouch(a, b, sweep) {

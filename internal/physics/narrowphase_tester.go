@@ -26,6 +26,8 @@ type manifoldBuffer = [collide.MaxMeshManifolds]collide.Manifold
 
 // testerPool lends each job a pairTester. Which one a job gets affects no result.
 type testerPool struct {
+	simd bool // whether the testers may use SIMD code
+
 	mu   sync.Mutex
 	idle []*pairTester
 }
@@ -34,7 +36,7 @@ func (pool *testerPool) get() *pairTester {
 	pool.mu.Lock()
 	defer pool.mu.Unlock()
 	if len(pool.idle) == 0 {
-		return new(pairTester)
+		return &pairTester{scratch: collide.Scratch{SIMD: pool.simd}}
 	}
 	p := pool.idle[len(pool.idle)-1]
 	pool.idle = pool.idle[:len(pool.idle)-1]

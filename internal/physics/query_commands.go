@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	api "github.com/lsd/lsd/pkg/physics"
@@ -36,8 +37,8 @@ type castPayload struct {
 }
 
 // offerShapeQueries offers the capabilities and the commands physics.cast and physics.overlap.
-func offerShapeQueries(l *runtime.Loader, rays *rayCaster) {
-	s := &shapeCaster{rays: rays}
+func offerShapeQueries(l *runtime.Loader, colliders *queryTree) {
+	s := &shapeCaster{colliders: colliders}
 	runtime.Offer[api.ShapeCast](l, "cast", s)
 	runtime.Offer[api.ShapeOverlap](l, "overlap", s)
 
@@ -47,7 +48,7 @@ func offerShapeQueries(l *runtime.Loader, rays *rayCaster) {
 			return nil, fault.New(fault.Usage, "physics.cast has a direction of zero").Hintf("give one of any other length, or use physics.overlap")
 		}
 		return func(t *runtime.Tick) error {
-			q := api.RayQuery{Origin: p.Origin, Direction: p.Direction, MaxDistance: given(p.MaxDistance, math.Inf(1)), Mask: p.Mask, Ignore: rowOrNone(p.Ignore)}
+			q := api.RayQuery{Origin: p.Origin, Direction: p.Direction, MaxDistance: tables.ValueOr(p.MaxDistance, math.Inf(1)), Mask: p.Mask, Ignore: tables.ValueOr(p.Ignore, scene.NoRow)}
 			hit, _ := s.Cast(t, p.shape(), q)
 			castAnswer.Emit(t, hit.Object, scene.NoRow, hit.RayHit)
 			return nil
@@ -57,7 +58,7 @@ func offerShapeQueries(l *runtime.Loader, rays *rayCaster) {
 	overlapAnswer := runtime.NewEvent[api.Overlap](l, api.OverlapEvent)
 	runtime.Command(l, "overlap", func(_ *runtime.View, p OverlapPayload) (runtime.Commit, error) {
 		return func(t *runtime.Tick) error {
-			found := s.Overlap(t, p.shape(), api.OverlapQuery{Origin: p.Origin, Mask: p.Mask, Ignore: rowOrNone(p.Ignore)}, nil)
+			found := s.Overlap(t, p.shape(), api.OverlapQuery{Origin: p.Origin, Mask: p.Mask, Ignore: tables.ValueOr(p.Ignore, scene.NoRow)}, nil)
 			if len(found) == 0 {
 				found = []scene.Row{scene.NoRow}
 			}
@@ -71,13 +72,6 @@ func offerShapeQueries(l *runtime.Loader, rays *rayCaster) {
 
 func (p *OverlapPayload) shape() api.Shape {
 	return api.Shape{Radius: p.Radius.Value, Height: p.Height.Value, Size: p.Size.Value, Rotation: p.Rotation.Value}
-}
-
-func rowOrNone(row scene.Opt[scene.Row]) scene.Row {
-	if row.Set {
-		return row.Value
-	}
-	return scene.NoRow
 }
 
 // lengthKeys returns the names of the chosen keys of a shape.

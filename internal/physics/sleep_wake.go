@@ -69,6 +69,9 @@ func (s *sleeperSet) wake(t *runtime.Tick, b *body) {
 	}
 }
 
+// wakeAt is wake for the body with an index.
+func (s *sleeperSet) wakeAt(t *runtime.Tick, i int) { s.wake(t, &s.bodies.all[i]) }
+
 // wakeNow wakes some bodies' islands, and commits that.
 func (s *sleeperSet) wakeNow(t *runtime.Tick, bodies []int32) {
 	for _, i := range bodies {

@@ -17,7 +17,7 @@ func (s *trackingSolver) recollide(first int32, movedA, movedB *simd.Body) {
 	contacts = contacts[:s.manifolds.parts[first]]
 	p := s.testers.get()
 	defer s.testers.put(p)
-	p.axis, p.triangles, p.scratch.SIMD = contacts[0].Axis, nil, s.bodies.simd
+	p.axis, p.triangles = contacts[0].Axis, nil
 	found := s.collideNow(p, &contacts[0], movedA, movedB)
 	slices.SortStableFunc(found, func(m, n collide.Manifold) int { return cmp.Compare(gapOf(&m), gapOf(&n)) })
 

@@ -3,6 +3,7 @@ package physics
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -29,28 +30,9 @@ func (p rowPair) involves(objects []scene.Row) bool {
 	return isAmong(objects, p.A) || isAmong(objects, p.B)
 }
 
-// deleteRows removes the rows of a table that match, and keeps the order of the others.
-func deleteRows[T any](t *runtime.Tick, table runtime.Table[T], matches func(*T) bool) {
-	rows, kept := table.Read(), 0
-	for kept < len(rows) && !matches(&rows[kept]) {
-		kept++
-	}
-	if kept == len(rows) {
-		return
-	}
-	table.Write(t, kept, len(rows))
-	for i := kept + 1; i < len(rows); i++ {
-		if !matches(&rows[i]) {
-			rows[kept] = rows[i]
-			kept++
-		}
-	}
-	table.Resize(t, kept)
-}
-
 // forget makes a copy's bodies and parts absent, and gives its joints their authored state.
 func (m *model) forget(t *runtime.Tick, objects []scene.Row) {
-	m.joints.set.Forget(t, objects, func(i int) { m.sleepers.wake(t, &m.bodies.all[i]) })
+	m.joints.set.Forget(t, objects, m.sleepers.wakeAt)
 	for _, row := range objects {
 		m.makeAbsent(t, row)
 	}
@@ -59,7 +41,7 @@ func (m *model) forget(t *runtime.Tick, objects []scene.Row) {
 
 // letGo releases the joints that were moved to a copy.
 func (m *model) letGo(t *runtime.Tick, objects []scene.Row) {
-	m.joints.set.DetachFrom(t, objects, func(i int) { m.sleepers.wake(t, &m.bodies.all[i]) })
+	m.joints.set.DetachFrom(t, objects, m.sleepers.wakeAt)
 	m.sleepers.commitWakes(t)
 }
 
@@ -77,7 +59,7 @@ func (m *model) reenter(t *runtime.Tick, row scene.Row) {
 		}
 		slices.Sort(objects)
 	}
-	m.joints.set.ClearWarmStarts(t, objects, func(i int) { m.sleepers.wake(t, &bodies.all[i]) })
+	m.joints.set.ClearWarmStarts(t, objects, m.sleepers.wakeAt)
 	m.makeAbsent(t, row)
 	m.dropContacts(t, objects)
 }
@@ -115,8 +97,8 @@ func (m *model) dropContacts(t *runtime.Tick, objects []scene.Row) {
 	for _, forget := range m.contacts.beforeDrop {
 		forget(t, objects)
 	}
-	deleteRows(t, m.contacts.awake, func(c *contact) bool { return c.pair().involves(objects) })
-	deleteRows(t, m.contacts.rolling, func(r *rollingImpulse) bool { return rowPair{r.A, r.B}.involves(objects) })
+	tables.DeleteFunc(t, m.contacts.awake, func(c *contact) bool { return c.pair().involves(objects) })
+	tables.DeleteFunc(t, m.contacts.rolling, func(r *rollingImpulse) bool { return rowPair{r.A, r.B}.involves(objects) })
 	m.contacts.revision++
 }
 
@@ -142,19 +124,19 @@ func (s *sensorTracker) forget(t *runtime.Tick, objects []scene.Row) {
 			s.end.Emit(t, p.A, p.B, api.Overlap{})
 		}
 	}
-	deleteRows(t, s.contacts.overlaps, func(p *rowPair) bool { return p.involves(objects) })
+	tables.DeleteFunc(t, s.contacts.overlaps, func(p *rowPair) bool { return p.involves(objects) })
 }
 
 func (c *narrowCache) forget(t *runtime.Tick, objects []scene.Row) {
-	deleteRows(t, c.manifolds, func(m *cachedManifold) bool { return rowPair{m.A, m.B}.involves(objects) })
+	tables.DeleteFunc(t, c.manifolds, func(m *cachedManifold) bool { return rowPair{m.A, m.B}.involves(objects) })
 }
 
 func (c *limbCarrier) forget(t *runtime.Tick, objects []scene.Row) {
-	deleteRows(t, c.placed, func(p *placedBody) bool { return isAmong(objects, scene.Row(p.Object)) })
+	tables.DeleteFunc(t, c.placed, func(p *placedBody) bool { return isAmong(objects, scene.Row(p.Object)) })
 }
 
 func (q *teleportQueue) forget(t *runtime.Tick, objects []scene.Row) {
-	deleteRows(t, q.rows, func(row *scene.Row) bool { return isAmong(objects, *row) })
+	tables.DeleteFunc(t, q.rows, func(row *scene.Row) bool { return isAmong(objects, *row) })
 }
 
 // forget undoes what physics.set did to a copy.
@@ -165,7 +147,7 @@ func (s *bodySettings) forget(t *runtime.Tick, objects []scene.Row) {
 			s.applied = slices.Delete(s.applied, at, at+1)
 		}
 	}
-	deleteRows(t, s.table, func(setting *bodySetting) bool { return isAmong(objects, scene.Row(setting.Object)) })
+	tables.DeleteFunc(t, s.table, func(setting *bodySetting) bool { return isAmong(objects, scene.Row(setting.Object)) })
 }
 
 // adoptSpawned follows the fields of a copy that the runtime has just reset and placed.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )
@@ -28,14 +29,6 @@ func jobSlice[T any](list []T, job, size int) []T {
 // resized returns s with a new length. Elements within its capacity keep their old values, so their buffers are reused.
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:cap(s)], max(n-cap(s), 0))[:n] }
 
-// insertRow inserts a row into a table, before the one at an index.
-func insertRow[T any](t *runtime.Tick, table runtime.Table[T], at int, row T) {
-	table.Append(t, row)
-	tail := table.Write(t, at, table.Len())
-	copy(tail[1:], tail)
-	tail[0] = row
-}
-
 // fastMin is min without the handling of NaNs and signed zeros, which is slow.
 func fastMin(a, b float64) float64 {
 	if a < b {
@@ -55,3 +48,7 @@ func flushTiny(v geom.Vec3) geom.Vec3 {
 	}
 	return geom.Vec3{X: flush(v.X), Y: flush(v.Y), Z: flush(v.Z)}
 }
+
+// plainOnly reports whether physics must use its scalar code. It asks the loader only if SIMD code
+// could run, because asking tells the self-test that there are two paths to compare.
+func plainOnly(l *runtime.Loader) bool { return !simd.HasVectors() || l.Plain() }

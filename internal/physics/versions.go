@@ -65,7 +65,7 @@ func version1() version {
 			return newPairFinder(m.bodies, m.active, m.trees, m.joints)
 		},
 		narrowPhase: func(_ *runtime.Loader, m *model) narrowPhaseStage {
-			return newNarrowPhase(m.bodies, m.contacts, m.solver, m.testers)
+			return newPlainNarrowPhase(m.bodies, m.contacts, m.solver, m.testers)
 		},
 		solver: func(_ *runtime.Loader, m *model) solverStage {
 			return plainSolver{m.solver}
@@ -80,7 +80,7 @@ func version1() version {
 			return newRestitutionLimiter(m.bodies, m.active, m.joints, m.solver)
 		},
 		integrator: func(_ *runtime.Loader, m *model) integrateStage {
-			return newIntegrator(m.bodies, m.active, m.joints, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), tumbleFirst{m.bodies})
+			return newIntegrator(m.bodies, m.active, m.joints, m.solver, tunnellingGuard{m.bodies, m.trees, m.joints}, tumbleFirst{m.bodies})
 		},
 		sensors: func(l *runtime.Loader, m *model) sensorStage {
 			return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).centroidPassed)
@@ -90,7 +90,7 @@ func version1() version {
 		},
 		queries: func(l *runtime.Loader, m *model) {
 			offerTouches(l, m.bodies, m.contacts, m.joints)
-			offerRays(l, m.bodies)
+			offerRays(l, newQueryTree(l, m.bodies, poseOf))
 		},
 		controls: func(l *runtime.Loader, m *model) { offerControls(l, m, false) },
 	}
@@ -129,11 +129,13 @@ func version2() version {
 		return newMoveClamp(m.bodies, m.active, m.trees, m.joints, m.solver, m.testers)
 	}
 	v.integrator = func(_ *runtime.Loader, m *model) integrateStage {
-		return newIntegrator(m.bodies, m.active, m.joints, m.solver, newTunnellingGuard(m.bodies, m.trees, m.joints), conserveMomentum{m.bodies, m.joints})
+		return newIntegrator(m.bodies, m.active, m.joints, m.solver, tunnellingGuard{m.bodies, m.trees, m.joints}, conserveMomentum{m.bodies, m.joints})
 	}
 	v.queries = func(l *runtime.Loader, m *model) {
 		offerTouches(l, m.bodies, m.contacts, m.joints)
-		offerShapeQueries(l, offerRays(l, m.bodies))
+		colliders := newQueryTree(l, m.bodies, poseOf)
+		offerRays(l, colliders)
+		offerShapeQueries(l, colliders)
 	}
 	v.controls = func(l *runtime.Loader, m *model) { offerWalk(l, offerControls(l, m, true)) }
 	v.sensors = func(l *runtime.Loader, m *model) sensorStage {
@@ -156,6 +158,7 @@ func version2() version {
 // newWorld makes this version's stages for a model.
 func (v version) newWorld(l *runtime.Loader, m *model) *world {
 	m.bodies.sweep, m.bodies.simd = v.sweep, v.simdCollision && !plainOnly(l)
+	m.testers.simd = m.bodies.simd
 	w := &world{
 		model:         m,
 		changes:       v.changes(l, m),

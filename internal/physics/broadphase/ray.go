@@ -6,13 +6,9 @@ import "github.com/lsd/lsd/pkg/geom"
 // metres, so that a ray's hits do not depend on the tree's topology.
 const rayMargin = 1e-4
 
-// CastRay calls hit for each item whose AABB the ray enters within a distance,
-// in no fixed order. hit returns the ray's new maximum distance. The direction has unit length.
-func (t *Tree) CastRay(origin, direction geom.Vec3, distance float64, hit func(item int32) float64) {
-	t.CastBox(origin, geom.Vec3{}, direction, distance, hit)
-}
-
-// CastBox is [Tree.CastRay] for an AABB with half extents, whose centre moves along the ray.
+// CastBox moves an AABB with half extents along a ray, and calls hit for each item whose AABB it
+// enters within a distance, in no fixed order. hit returns the new maximum distance. The direction
+// has unit length. With half extents of zero, this is a ray cast.
 func (t *Tree) CastBox(origin, half, direction geom.Vec3, distance float64, hit func(item int32) float64) {
 	r := ray{
 		origin: [3]float64{origin.X, origin.Y, origin.Z}, direction: [3]float64{direction.X, direction.Y, direction.Z},

@@ -56,7 +56,7 @@ func TestQueriesFindWhatBruteForceDoes(t *testing.T) {
 
 			origin, direction := geom.Vec3{X: r.NormFloat64(), Y: 0.5}, geom.Vec3{X: r.NormFloat64(), Y: float64(round % 2), Z: r.NormFloat64()}.Unit()
 			met := map[int32]bool{}
-			tree.CastRay(origin, direction, 9, func(item int32) float64 {
+			tree.CastBox(origin, geom.Vec3{}, direction, 9, func(item int32) float64 {
 				met[item] = true
 				return 9
 			})

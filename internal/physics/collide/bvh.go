@@ -3,6 +3,8 @@ package collide
 import (
 	"iter"
 	"math"
+
+	"github.com/lsd/lsd/pkg/geom"
 )
 
 // leafSize is the greatest number of triangles in a leaf.
@@ -85,7 +87,8 @@ func partition(items []bvhItem) int {
 	return mid
 }
 
-func (b *AABB) centerAndHalf() (center, half vec) {
+// CenterAndHalf returns the AABB's centre and its half extents.
+func (b *AABB) CenterAndHalf() (center, half geom.Vec3) {
 	return b.Min.Add(b.Max).Scale(0.5), b.Max.Sub(b.Min).Scale(0.5)
 }
 

@@ -27,7 +27,7 @@ func Cast(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, direction geom.Vec3,
 		origin = local.Position
 		box := sweptBox{direction: d, limit: minOrFirst(distance, origin.Sub(a.boundsCenter).Len()+a.outerRadius+b.boundingRadius())}
 		bounds := b.Bounds(local)
-		box.center, box.half = bounds.centerAndHalf()
+		box.center, box.half = bounds.CenterAndHalf()
 		for i := range a.mesh.query(&box) {
 			if !a.mesh.loadTriangle(&p.a, &a.mesh.triangles[i], origin, &box) {
 				continue
@@ -50,7 +50,7 @@ func Overlaps(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, s *Scratch) bool
 	}
 	var box sweptBox
 	bounds := b.Bounds(local)
-	box.center, box.half = bounds.centerAndHalf()
+	box.center, box.half = bounds.CenterAndHalf()
 	p.b.transform.origin = vec{}
 	for i := range a.mesh.query(&box) {
 		if a.mesh.loadTriangle(&p.a, &a.mesh.triangles[i], local.Position, &box) && p.gap(0).separation <= 0 {

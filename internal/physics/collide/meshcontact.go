@@ -121,7 +121,7 @@ func (m *Manifold) undoBackoff(backoff vec, margin float64) {
 
 // collectPoints collides every triangle near b's AABB, and adds the points to the clusters.
 func (c *meshContact) collectPoints(bounds AABB, cs *clusters) {
-	center, half := bounds.centerAndHalf()
+	center, half := bounds.CenterAndHalf()
 	box := sweptBox{center: center, half: half.Add(splat(c.margin))}
 	cs.count, cs.sourceCount = 0, 0
 	for i := range c.mesh.query(&box) {

@@ -31,7 +31,7 @@ func (c *TriangleCache) cover(m *mesh, box *broadphase.AABB, margin float32) {
 	c.mesh, c.triangles = m, c.triangles[:0]
 	c.fat.SetInflated(box, margin)
 	fat := AABB{widen(c.fat.Min), widen(c.fat.Max)}
-	center, half := fat.centerAndHalf()
+	center, half := fat.CenterAndHalf()
 	// The triangles' AABBs are rounded outwards to float32, so the search must reach a little further.
 	search := sweptBox{center: center, half: half.AddScaled(abs(center).Add(half), 0x1p-20)}
 	for i := range m.query(&search) {

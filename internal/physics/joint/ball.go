@@ -3,6 +3,7 @@ package joint
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -25,7 +26,7 @@ func (j *constraint) twist() float64 { return float64(2 * geom.Atan2(j.relative.
 
 // clampTwist returns the nearest twist that the limits allow.
 func (j *joint) clampTwist(twist float64) float64 {
-	return min(max(twist, valueOr(j.TwistMin, twist)), valueOr(j.TwistMax, math.Inf(1)))
+	return min(max(twist, tables.ValueOr(j.TwistMin, twist)), tables.ValueOr(j.TwistMax, math.Inf(1)))
 }
 
 // updateDrivenBall returns the angular rows' axes, given a's axis and the axis of the swing. The
@@ -61,7 +62,7 @@ func (j *constraint) setBallEquations(h, compliance float64, bias bool) {
 	}
 	motorBound := math.Inf(1)
 	if j.Motor.Set && j.Motor.Value != forceMotor {
-		motorBound = float64(h * valueOr(j.MaxForce, motorBound))
+		motorBound = float64(h * tables.ValueOr(j.MaxForce, motorBound))
 	}
 	rigid := j.Motor.Value == speedMotor || j.isServo()
 	held, friction := j.heldImpulse(), float64(h*j.Friction)
@@ -87,8 +88,8 @@ func (j *constraint) setBallEquations(h, compliance float64, bias bool) {
 		c.minSpeed, c.maxSpeed = math.Inf(-1), math.Inf(1)
 		if axis == 0 && j.hasTwistLimit() {
 			twist := j.twist()
-			c.minSpeed = -b.twistScale * speedTowardsLimit(twist-valueOr(j.TwistMin, -noLimit), h, bias)
-			c.maxSpeed = b.twistScale * speedTowardsLimit(valueOr(j.TwistMax, noLimit)-twist, h, bias)
+			c.minSpeed = -b.twistScale * speedTowardsLimit(twist-tables.ValueOr(j.TwistMin, -noLimit), h, bias)
+			c.maxSpeed = b.twistScale * speedTowardsLimit(tables.ValueOr(j.TwistMax, noLimit)-twist, h, bias)
 		}
 		if axis == 2 && j.Max.Set {
 			c.maxSpeed = speedTowardsLimit(j.Max.Value-j.reading.Position, h, bias)
@@ -125,8 +126,8 @@ func (j *constraint) setBallDrive(h float64) {
 func (j *constraint) heldImpulse() (held geom.Vec3) {
 	twist := j.twist()
 	atLimit := [3]bool{
-		0: twist < valueOr(j.TwistMin, -noLimit)+targetTolerance || twist > valueOr(j.TwistMax, noLimit)-targetTolerance,
-		2: j.reading.Position > valueOr(j.Max, noLimit)-targetTolerance,
+		0: twist < tables.ValueOr(j.TwistMin, -noLimit)+targetTolerance || twist > tables.ValueOr(j.TwistMax, noLimit)-targetTolerance,
+		2: j.reading.Position > tables.ValueOr(j.Max, noLimit)-targetTolerance,
 	}
 	for axis, skip := range atLimit {
 		if r := &j.rows[firstAngularRow+axis]; !skip {

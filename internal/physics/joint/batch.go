@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lsd/lsd/internal/physics/simd"
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -114,7 +115,7 @@ func (j colouredJoint) laneAt(slot uint32) lane {
 		index: int32(j.index), a: int32(j.a.body), b: int32(j.b.body), slot: slot,
 		impulses: simd.JointImpulses, copyA: !j.a.dynamic, copyB: !j.b.dynamic,
 	}
-	l.breakForce = float32(min(valueOr(j.BreakForce, math.MaxFloat32), math.MaxFloat32))
+	l.breakForce = float32(min(tables.ValueOr(j.BreakForce, math.MaxFloat32), math.MaxFloat32))
 	if j.MaxForce.Value > 0 {
 		l.brakeShare = float32(j.MaxForce.Value / (j.MaxForce.Value + j.Friction))
 	}
@@ -148,12 +149,12 @@ func (j colouredJoint) setConstants(w *simd.WideJoint, k uint32, h float64) {
 	w.Stiffness[k], w.Damping[k] = bounded(h*j.Stiffness), bounded(h*j.Damping)
 	w.Rest[k] = float32(j.initialPosition)
 	if !j.Motor.Set {
-		w.Rest[k] = bounded(valueOr(j.Target, j.initialPosition))
+		w.Rest[k] = bounded(tables.ValueOr(j.Target, j.initialPosition))
 	}
 	w.Friction[k] = bounded(h * (j.MaxForce.Value + j.Friction))
-	w.Min[k], w.Max[k], w.Cone[k] = bounded(valueOr(j.Min, -simd.NoLimit)), bounded(valueOr(j.Max, simd.NoLimit)), simd.NoLimit
+	w.Min[k], w.Max[k], w.Cone[k] = bounded(tables.ValueOr(j.Min, -simd.NoLimit)), bounded(tables.ValueOr(j.Max, simd.NoLimit)), simd.NoLimit
 	if j.Kind == ball {
-		w.Min[k], w.Max[k], w.Cone[k] = float32(valueOr(j.TwistMin, -simd.NoLimit)), float32(valueOr(j.TwistMax, simd.NoLimit)), w.Max[k]
+		w.Min[k], w.Max[k], w.Cone[k] = float32(tables.ValueOr(j.TwistMin, -simd.NoLimit)), float32(tables.ValueOr(j.TwistMax, simd.NoLimit)), w.Max[k]
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// World is the body index of a joint's end that is attached to the world.
+const World = -1
+
 // Bodies is what joints need to know of the physics system's bodies.
 type Bodies interface {
 	// Index returns the body that an object is or is a part of, and false if there is none.
@@ -24,6 +27,9 @@ type Bodies interface {
 	// Authored returns a body's pose and its centre of mass, both in the world, as authored.
 	Authored(body int) (pose geom.Pose, center geom.Vec3)
 }
+
+// Waker wakes a dynamic body.
+type Waker func(t *runtime.Tick, body int)
 
 // Body is the state of a rigid body during a tick, in the world's axes.
 type Body struct {

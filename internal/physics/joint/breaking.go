@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -10,7 +11,7 @@ import (
 // breakJoint disables a joint that a force has broken, and emits the event.
 func (s *Set) breakJoint(t *runtime.Tick, j *joint, force float64) {
 	s.setEnabled(t, j, false)
-	s.extras.broke.Emit(t, j.A, valueOr(j.B, scene.NoRow), physics.Break{Joint: int64(j.index), Force: force})
+	s.extras.broke.Emit(t, j.A, tables.ValueOr(j.B, scene.NoRow), physics.Break{Joint: int64(j.index), Force: force})
 }
 
 // linearImpulses returns the impulse between a joint's anchors in this substep, and in the tick with that included.
@@ -22,7 +23,7 @@ func (j *constraint) linearImpulses() (substep, tick geom.Vec3) {
 // BreakOverloaded breaks the joints whose impulse is more than their break_force
 // gives in a whole tick. Such a joint takes back what it could not bear, so that a blow which breaks
 // it goes on through it. That relieves the others, so the most overloaded joint goes first.
-// It reports whether any broke. [Group.Solve] calls it at the end of each substep.
+// It reports whether any broke. [Group.EndSubstep] calls it.
 func (g *Group) BreakOverloaded(bodies []Body) (anyBroke bool) {
 	for {
 		var worst *constraint

@@ -79,7 +79,7 @@ func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
 		}
 		return func(t *runtime.Tick) error {
 			if movesEnds {
-				s.attach(t, j, ends, func(body int) { mover.Wake(t, body) })
+				s.attach(t, j, ends, mover.Wake)
 			}
 			if p.Enabled.Set {
 				s.setEnabled(t, j, p.Enabled.Value)
@@ -176,7 +176,7 @@ func (s *Set) apply(t *runtime.Tick, mover Mover, to placement) {
 	j := &constraint{joint: to.joint, reading: s.readings.Read()[to.joint.index]}
 	measure := func() (ends [2]Body, axis, anchor geom.Vec3) {
 		ends = [2]Body{mover.State(t.View, j.a.body), j.ground}
-		if j.b.body != world {
+		if j.b.body != World {
 			ends[1] = mover.State(t.View, j.b.body)
 		}
 		j.updateJacobian(&ends[0], &ends[1])

@@ -19,13 +19,14 @@ type constraint struct {
 	reading       Reading
 	tickImpulse   [dofs]float64 // the impulses of the tick so far
 
-	// Version 1 has none of these.
+	// These stay zero unless [Group.useLinearTimeSolver] has laid the group out.
+	hasExtras     bool // it has something to keep in the [extraFields]
 	sparseHinge   bool // it is a hinge, and uses the shortcuts of hinge.go
 	abridged      bool // it is a hinge of an articulation, and its locked rows are completed only on demand
 	ball          *drivenBall
 	gear          *gearing    // set if the constraint is no joint, but ties a follower to its leader
 	mimicry       *constraint // the one that ties this joint to its leader
-	rotor         geom.Vec3   // the armature's speed at the end of the last substep; see [constraint.rotorSpeed]
+	rotor         geom.Vec3   // the armature's speed at the end of the last substep; see motor.go
 	tickMotor     geom.Vec3   // the motor's impulse in the tick so far, likewise
 	relative      geom.Quat   // of a ball joint: the rotation from b's joint axes to a's, in b's
 	arcSpeed      geom.Vec3   // of a's anchor relative to b's, at which they stay together; see [Group.predictArcs]
@@ -53,7 +54,7 @@ type constraintRow struct {
 }
 
 func (j *constraint) bodies(all []Body) (a, b *Body) {
-	if j.b.localIndex == world {
+	if j.b.localIndex == World {
 		return &all[j.a.localIndex], &j.ground
 	}
 	return &all[j.a.localIndex], &all[j.b.localIndex]
@@ -61,8 +62,7 @@ func (j *constraint) bodies(all []Body) (a, b *Body) {
 
 // mainRow returns the main row. It must not be called for a fixed joint, which has none.
 func (j *constraint) mainRow() *constraintRow {
-	_, main := j.lockedRows()
-	return &j.rows[main]
+	return &j.rows[j.main]
 }
 
 type basis [3]geom.Vec3
@@ -97,7 +97,7 @@ func (j *constraint) updateJacobian(a, b *Body) {
 	case hinge:
 		axis := relative.Rotate(geom.Vec3{Z: 1})
 		angularError = geom.Vec3{X: -axis.Y, Y: axis.X}
-		j.setAngle(float64(2 * geom.Atan2(relative.Z, relative.W)))
+		j.reading.Position = nearestTurn(float64(2*geom.Atan2(relative.Z, relative.W)), j.reading.Position)
 	case slider:
 		// The rail rotates with b, so the impulse acts on b where a's anchor is now.
 		linearAxes, leverB = angularAxes, leverB.Add(offset)

@@ -86,7 +86,7 @@ func (g *Group) withHelpers() (all []*constraint) {
 	return all
 }
 
-// SolvesInOnePass reports whether [Group.Solve] need not be repeated unless something else has changed the velocities.
+// SolvesInOnePass reports whether [Group.Push] need not be repeated unless something else has changed the velocities.
 func (g *Group) SolvesInOnePass() bool { return g.solvesInOnePass }
 
 // articulation returns nil unless the group is solved as a tree.
@@ -120,7 +120,7 @@ func (g *Group) Prepare(bodies []Body, h float64) {
 			j.rows[i].impulse = m.Impulse[i]
 		}
 		j.updateJacobian(j.bodies(bodies))
-		if g.set.extras != nil {
+		if j.hasExtras {
 			g.set.extras.load(j, bodies)
 		}
 	}
@@ -174,24 +174,18 @@ func (g *Group) WarmStart(bodies []Body) {
 	}
 }
 
-// Solve applies the impulses that make the bodies' velocities satisfy the joints. In each substep,
-// call it with bias any number of times before positions are integrated, and once without bias
-// afterwards.
-func (g *Group) Solve(bodies []Body, useBias bool) {
-	if useBias {
-		if g.pushed && g.articulation() != nil && !g.blocks[0].offCurves { // the equations are still those of the last pass
-			g.solveBlocks(bodies, true)
-		} else {
-			g.solvePass(bodies, true)
-		}
-		g.refineArcs(bodies)
-		return
+// Push applies the impulses that make the bodies' velocities satisfy the joints, with a bias that
+// corrects the errors of position. Call it any number of times in a substep, before positions are integrated.
+func (g *Group) Push(bodies []Body) {
+	if g.pushed && g.articulation() != nil && !g.blocks[0].offCurves { // the equations are still those of the last pass
+		g.solveBlocks(bodies, true)
+	} else {
+		g.solvePass(bodies, true)
 	}
-	g.Relax(bodies)
-	g.EndSubstep(bodies)
+	g.refineArcs(bodies)
 }
 
-// Relax is the first half of [Group.Solve] without bias. It solves the joints at the bodies' new poses.
+// Relax solves the joints at the bodies' new poses, without bias. Call it once in a substep, after positions are integrated.
 func (g *Group) Relax(bodies []Body) {
 	for _, j := range g.constraints {
 		if j.active {
@@ -217,7 +211,7 @@ func (g *Group) solvePass(bodies []Body, useBias bool) {
 	g.solveBlocks(bodies, useBias)
 }
 
-// EndSubstep is the second half. It adds the impulses to the readings, and reports whether they have broken a joint.
+// EndSubstep follows [Group.Relax]. It adds the impulses to the readings, and reports whether they have broken a joint.
 func (g *Group) EndSubstep(bodies []Body) (broke bool) {
 	broke = g.BreakOverloaded(bodies)
 	g.substeps++
@@ -228,13 +222,12 @@ func (g *Group) EndSubstep(bodies []Body) (broke bool) {
 		// Numerical damping must not make a motor's reading exceed its maximum force.
 		if j.active && j.Motor.Set && j.ball == nil && j.mainRow().stabilisation != 0 &&
 			j.curve.segment != lowerLimitActive && j.curve.segment != j.curve.lastSegment() {
-			_, main := j.lockedRows()
-			r, c := &j.rows[main], &j.curve
+			r, c := &j.rows[j.main], &j.curve
 			v := r.speed(j.bodies(bodies))
 			motor := r.impulse - dampedImpulse(c.base, c.damping-r.stabilisation, v)
-			j.tickImpulse[main] += geom.ClampAbs(geom.ClampAbs(motor, c.motorBound)-motor, math.Abs(r.stabilisation*v))
+			j.tickImpulse[j.main] += geom.ClampAbs(geom.ClampAbs(motor, c.motorBound)-motor, math.Abs(r.stabilisation*v))
 		}
-		if j.active && g.set.extras != nil {
+		if j.active && j.hasExtras {
 			j.endSubstep(bodies, g.h)
 		}
 	}
@@ -261,9 +254,8 @@ func (g *Group) Finish(bodies []Body) {
 		if !j.active {
 			continue
 		}
-		_, main := j.lockedRows()
-		if main != none {
-			j.reading.Speed, j.reading.Force = j.freeSpeed(&j.rows[main], bodies), j.tickImpulse[main]/dt
+		if j.main != none {
+			j.reading.Speed, j.reading.Force = j.freeSpeed(&j.rows[j.main], bodies), j.tickImpulse[j.main]/dt
 		}
 		if j.Kind == fixed || j.Kind == ball {
 			j.reading.Force = geom.Vec3{X: j.tickImpulse[0], Y: j.tickImpulse[1], Z: j.tickImpulse[2]}.Len() / dt

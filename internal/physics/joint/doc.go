@@ -49,14 +49,15 @@
 //	for each substep:
 //		integrate velocities
 //		g.WarmStart(bodies)
-//		g.Solve(bodies, true)
+//		g.Push(bodies)
 //		solve the contacts
-//		g.Solve(bodies, true)
+//		g.Push(bodies)
 //		integrate positions
-//		g.Solve(bodies, false)
+//		g.Relax(bodies)
+//		g.EndSubstep(bodies)
 //		relax the contacts
 //	g.Finish(bodies)
-//	set.End(t)
+//	g.End(t)
 //
 // The joints must be solved last before positions are integrated. Otherwise a contact
 // pulls a light body out of its joint, correcting that error presses the body harder
@@ -64,9 +65,10 @@
 //
 // Begin and End must not run in parallel with anything. Groups share nothing, so each
 // other call may run for all groups in parallel. bodies[i] is the body g.Bodies()[i]:
-// fill it before each call, and after WarmStart and Solve copy the velocities
+// fill it before each call, and after each call in a substep copy the velocities
 // of the dynamic ones back. The dynamic bodies that a group holds sleep and wake
 // together, and must also wake when one of its other bodies moves.
 //
-// All state that outlasts a tick is in the fields whose names start with joint.
+// All state that outlasts a tick is in fields: those whose names start with joint, and set_joints,
+// moved_joints and spawn_pose.
 package joint

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -43,7 +44,7 @@ func (s *Set) declareMovedJoints(l *runtime.Loader) {
 }
 
 func (j *joint) attachment() attachment {
-	return attachment{int64(j.index), j.A, valueOr(j.B, scene.NoRow), j.a.anchor, j.b.anchor, j.a.axes, j.b.axes, j.ground.Center, j.initialPosition}
+	return attachment{int64(j.index), j.A, tables.ValueOr(j.B, scene.NoRow), j.a.anchor, j.b.anchor, j.a.axes, j.b.axes, j.ground.Center, j.initialPosition}
 }
 
 func (s *Set) authoredAttachment(j *joint) attachment {
@@ -71,14 +72,14 @@ func (s *Set) planAttachment(v *runtime.View, mover Mover, j *joint, p *commandP
 	}
 	now := posedNow{s.bodies, v, mover}
 	made := &joint{Row: j.Row, index: j.index}
-	made.A = valueOr(p.A, j.A)
+	made.A = tables.ValueOr(p.A, j.A)
 	if p.B.Set {
 		made.B = p.B
 	}
 
 	// An authored anchor or axis goes with an authored end that stays. For the rest, the defaults hold.
 	onA, keepsA := now.moveSinceAuthored(authored.A), made.A == authored.A
-	onB, keepsB := now.moveSinceAuthored(authored.B), valueOr(made.B, scene.NoRow) == authored.B
+	onB, keepsB := now.moveSinceAuthored(authored.B), tables.ValueOr(made.B, scene.NoRow) == authored.B
 	carrier, keepsAnchor := onB, keepsB
 	if !keepsB && keepsA && j.Kind != distance {
 		carrier, keepsAnchor = onA, true
@@ -86,7 +87,7 @@ func (s *Set) planAttachment(v *runtime.View, mover Mover, j *joint, p *commandP
 	made.AnchorA = scene.Opt[geom.Vec3]{Value: onA.Apply(j.AnchorA.Value), Set: j.AnchorA.Set && keepsA}
 	made.Anchor = scene.Opt[geom.Vec3]{Value: carrier.Apply(j.Anchor.Value), Set: j.Anchor.Set && keepsAnchor}
 	if keepsAnchor {
-		made.Axis = scene.Opt[geom.Vec3]{Value: carrier.Rotation.Rotate(valueOr(j.Axis, v.Bundle().Up.Vector())), Set: true}
+		made.Axis = scene.Opt[geom.Vec3]{Value: carrier.Rotation.Rotate(tables.ValueOr(j.Axis, v.Bundle().Up.Vector())), Set: true}
 	}
 	if p.Anchor.Set {
 		made.Anchor = p.Anchor
@@ -130,18 +131,13 @@ func (p posedNow) moveSinceAuthored(object scene.Row) geom.Pose {
 }
 
 // attach gives a joint new ends, with no memory of the old ones. It wakes both.
-func (s *Set) attach(t *runtime.Tick, j *joint, to attachment, wake func(body int)) {
+func (s *Set) attach(t *runtime.Tick, j *joint, to attachment, wake Waker) {
 	table := s.moved.table
 	at, found := slices.BinarySearchFunc(table.Read(), to.Joint, func(a attachment, joint int64) int { return cmp.Compare(a.Joint, joint) })
-	if !found {
-		table.Append(t, to)
-		tail := table.Write(t, at, table.Len())
-		copy(tail[1:], tail)
-	}
-	table.Write(t, at, at+1)[0] = to
-	j.wakeEnds(wake)
+	tables.Put(t, table, at, found, to)
+	j.wakeEnds(t, wake)
 	s.followMovedJoints()
-	j.wakeEnds(wake)
+	j.wakeEnds(t, wake)
 	s.clearMemory(t, j)
 }
 
@@ -152,10 +148,10 @@ func (s *Set) clearMemory(t *runtime.Tick, j *joint) {
 	clear(s.extras.readings.Write(t, j.index, j.index+1))
 }
 
-func (j *joint) wakeEnds(wake func(body int)) {
+func (j *joint) wakeEnds(t *runtime.Tick, wake Waker) {
 	for _, e := range j.ends() {
 		if e.dynamic {
-			wake(e.body)
+			wake(t, e.body)
 		}
 	}
 }
@@ -168,7 +164,7 @@ func (j *joint) belongsTo(bundle *scene.Bundle, end scene.Row) bool {
 }
 
 // DetachFrom gives the moved joints that have an end in a copy, or belong to it, their authored ends again, and disables them.
-func (s *Set) DetachFrom(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+func (s *Set) DetachFrom(t *runtime.Tick, objects []scene.Row, wake Waker) {
 	for at := len(s.moved.applied) - 1; at >= 0; at-- {
 		now := s.moved.applied[at]
 		j, authored := s.joints[now.Joint], s.moved.authored[now.Joint]
@@ -177,8 +173,8 @@ func (s *Set) DetachFrom(t *runtime.Tick, objects []scene.Row, wake func(body in
 		}) {
 			continue
 		}
-		deleteRow(t, s.moved.table, at)
-		j.wakeEnds(wake)
+		tables.Delete(t, s.moved.table, at)
+		j.wakeEnds(t, wake)
 		s.followMovedJoints()
 		s.clearMemory(t, j)
 		s.setEnabled(t, j, false)
@@ -215,7 +211,7 @@ func (s *Set) followMovedJoints() {
 func (s *Set) setAttachment(to attachment) {
 	j := s.joints[to.Joint]
 	bound := func(object scene.Row, anchor geom.Vec3, axes geom.Quat) end {
-		e := end{body: world, anchor: anchor, axes: axes}
+		e := end{body: World, anchor: anchor, axes: axes}
 		if object != scene.NoRow {
 			e.body, _ = s.bodies.Index(object)
 			e.dynamic = s.bodies.Dynamic(e.body)

@@ -3,6 +3,7 @@ package joint
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
@@ -40,7 +41,7 @@ func (j *constraint) updateDamping(g *Group, bodies []Body) {
 		j.addOwnDamping(r, h)
 		return
 	}
-	locked, main := j.lockedRows()
+	locked, main := j.locked, j.main
 	load := float64(h * geom.Vec3{X: j.rows[0].impulse, Y: j.rows[1].impulse, Z: j.rows[2].impulse}.Len()) // h²f
 	for i := range j.rows {
 		r := &j.rows[i]
@@ -96,7 +97,7 @@ func (j *constraint) springDamping(r *constraintRow, h float64) float64 {
 // relativeError returns the joint's largest position error. An angular error is in radians, and a
 // linear one is divided by the joint's size.
 func (j *constraint) relativeError() float64 {
-	locked, main := j.lockedRows()
+	locked, main := j.locked, j.main
 	size, worst := j.a.lever.Len()+j.b.lever.Len(), 0.0
 	if main == axialRow {
 		size += math.Abs(j.reading.Position)
@@ -123,7 +124,7 @@ func (j *constraint) relativeError() float64 {
 // the forces that depend on the position. The relax pass, without bias, removes the correction's
 // speed again, so that it adds no energy.
 func (j *constraint) setEquations(h, compliance float64, bias bool) {
-	locked, main := j.lockedRows()
+	locked, main := j.locked, j.main
 	if bias {
 		j.springImpulse = j.rotationError.Scale(-h * j.Stiffness)
 	}
@@ -216,7 +217,7 @@ func (j *constraint) setCurve(r *constraintRow, h float64, bias bool) {
 	}
 	curve.friction, curve.motorBound = float64(h*j.Friction), math.Inf(1)
 	if j.Motor.Set && j.Motor.Value != forceMotor {
-		curve.motorBound = float64(h * valueOr(j.MaxForce, curve.motorBound))
+		curve.motorBound = float64(h * tables.ValueOr(j.MaxForce, curve.motorBound))
 	}
 	curve.rigid = j.Motor.Value == speedMotor || j.isServo()
 	if j.isSpringMotor() {
@@ -241,7 +242,7 @@ func (j *constraint) setCurve(r *constraintRow, h float64, bias bool) {
 		curve.motorBase = spring(j.target)
 	}
 	if j.Armature > 0 {
-		curve.base += float64(j.Armature * j.rotorSpeed(r))
+		curve.base += float64(j.Armature * j.rotor.X)
 	}
 }
 

@@ -24,13 +24,14 @@ type ExtraReading struct {
 
 // extraMemory is what an armature and a mimic carry from one tick to the next.
 type extraMemory struct {
-	Rotor        geom.Vec3 // see [constraint.rotorSpeed]
+	Rotor        geom.Vec3 // the armature's speed; see motor.go
 	MimicImpulse float64   // of the last substep, for warm starting
 	RotorKnown   uint64    // if 0, the rotor takes its speed from the bodies
 }
 
-// extraFields are the fields and the event that version 1 does not have.
+// extraFields is the [extension] that lets joints be switched and broken, and measures motors and twists.
 type extraFields struct {
+	set      *Set
 	readings runtime.Table[ExtraReading]
 	enabled  runtime.Table[bool]
 	memory   runtime.Table[extraMemory] // is empty if no joint needs it
@@ -40,28 +41,34 @@ type extraFields struct {
 
 func (j *joint) needsExtraMemory() bool { return j.Armature > 0 || j.leader != nil }
 
-func (s *Set) declareExtras(l *runtime.Loader) {
+func (s *Set) declareExtras(l *runtime.Loader) extension {
 	s.extras = &extraFields{
+		set:      s,
 		readings: runtime.NewTable[ExtraReading](l, ExtraField),
 		enabled:  runtime.NewTable[bool](l, EnabledField),
 		memory:   runtime.NewTable[extraMemory](l, "joint_extra_memory", runtime.SolverMemory()),
 		broke:    runtime.NewEvent[physics.Break](l, physics.JointBreak),
 		dt:       l.Bundle().Rate.Seconds(1),
 	}
+	l.On(runtime.Start, s.extras.start)
+	return s.extras
 }
 
-func (s *Set) startExtras(t *runtime.Tick) {
-	x, n := s.extras, len(s.joints)
+func (x *extraFields) start(t *runtime.Tick) error {
+	joints, n := x.set.joints, len(x.set.joints)
 	x.readings.Resize(t, n)
 	x.enabled.Resize(t, n)
-	if slices.ContainsFunc(s.joints, (*joint).needsExtraMemory) {
+	if slices.ContainsFunc(joints, (*joint).needsExtraMemory) {
 		x.memory.Resize(t, n)
 	}
 	enabled := x.enabled.Write(t, 0, n)
-	for i, j := range s.joints {
+	for i, j := range joints {
 		enabled[i] = j.Enabled
 	}
+	return nil
 }
+
+func (x *extraFields) isEnabled(j *joint) bool { return x.enabled.Read()[j.index] }
 
 // setEnabled switches a joint on or off, from the next [Group.Begin] on.
 func (s *Set) setEnabled(t *runtime.Tick, j *joint, enabled bool) {
@@ -69,7 +76,12 @@ func (s *Set) setEnabled(t *runtime.Tick, j *joint, enabled bool) {
 	j.group.upToDate = false
 }
 
-// release clears what a joint that has become inactive no longer has.
+func (x *extraFields) reset(t *runtime.Tick, j *joint) {
+	clear(x.readings.Write(t, j.index, j.index+1))
+	x.set.setEnabled(t, j, j.Enabled)
+	x.set.resetGains(t, j)
+}
+
 func (x *extraFields) release(t *runtime.Tick, j *joint) {
 	x.readings.Write(t, j.index, j.index+1)[0].MotorForce = 0
 	if j.needsExtraMemory() {
@@ -96,7 +108,7 @@ func (x *extraFields) load(j *constraint, bodies []Body) {
 	}
 }
 
-// store ends it.
+// store ends a direct constraint's tick.
 func (x *extraFields) store(t *runtime.Tick, j *constraint) {
 	if j.Motor.Set || j.Kind == ball {
 		r := ExtraReading{MotorForce: j.tickMotor.X / x.dt}

@@ -23,7 +23,7 @@ type collisionFilters struct {
 func newCollisionFilters(joints []*joint) (f collisionFilters) {
 	f.active = make([]bool, len(joints))
 	for _, j := range joints {
-		if j.b.body != world && !j.Collide {
+		if j.b.body != World && !j.Collide {
 			f.all = append(f.all, collisionFilter{int32(min(j.a.body, j.b.body)), int32(max(j.a.body, j.b.body)), int32(j.index)})
 		}
 	}
@@ -61,7 +61,7 @@ func (s *Set) Jointed(a, b int) bool {
 func (s *Set) AppendJointed(v *runtime.View, list []int, body int) []int {
 	for _, j := range s.jointsAt(body) {
 		if !j.Collide && s.isActive(v, j) {
-			list = append(list, j.a.body+j.b.body-body)
+			list = append(list, j.otherBody(body))
 		}
 	}
 	return list
@@ -71,7 +71,7 @@ func (s *Set) AppendJointed(v *runtime.View, list []int, body int) []int {
 func (s *Set) AppendWelded(v *runtime.View, list []int, body int) []int {
 	for _, j := range s.jointsAt(body) {
 		if j.Kind == fixed && !j.Collide && s.isActive(v, j) {
-			list = append(list, j.a.body+j.b.body-body)
+			list = append(list, j.otherBody(body))
 		}
 	}
 	return list

@@ -100,12 +100,13 @@ func system(joints joint.Port, loaded **joint.Set) runtime.System {
 						}
 					}
 					g.WarmStart(all)
-					g.Solve(all, true)
+					g.Push(all)
 					for k := range all {
 						b := &all[k]
 						b.Moved, b.Turned = b.Moved.AddScaled(b.Velocity, h), b.Turned.Integrate(b.Spin, h)
 					}
-					g.Solve(all, false)
+					g.Relax(all)
+					g.EndSubstep(all)
 				}
 				g.Finish(all)
 				g.End(t)

@@ -49,7 +49,7 @@ func (g *Group) AppendHeldBodies(list []int) []int {
 	g.holds = append(g.holds[:0], make([]bool, len(g.bodies))...)
 	for _, j := range g.joints {
 		for _, e := range j.ends() {
-			if j.active && e.body != world {
+			if j.active && e.body != World {
 				g.holds[e.localIndex] = true
 			}
 		}
@@ -124,7 +124,7 @@ func splitIntoGroups(s *Set) []*Group {
 			}
 			add(g.joints[i].followers...)
 			for _, e := range g.joints[i].ends() {
-				if e.body != world {
+				if e.body != World {
 					g.bodies = append(g.bodies, e.body)
 				}
 				if !e.dynamic {
@@ -143,8 +143,8 @@ func splitIntoGroups(s *Set) []*Group {
 		g.bodies = slices.Clip(slices.Compact(g.bodies))
 		for _, j := range g.joints {
 			for _, e := range j.ends() {
-				e.localIndex = world
-				if e.body != world {
+				e.localIndex = World
+				if e.body != World {
 					e.localIndex, _ = slices.BinarySearch(g.bodies, e.body)
 				}
 			}

@@ -23,7 +23,7 @@ func (j *constraint) updateHingeJacobian(a, b *Body) {
 	if math.Abs(j.reading.Position-angle) < math.Pi {
 		j.reading.Position = angle
 	} else {
-		j.setAngle(angle)
+		j.reading.Position = nearestTurn(angle, j.reading.Position)
 	}
 	j.rows[0].positionError, j.rows[1].positionError, j.rows[2].positionError = offset.X, offset.Y, offset.Z
 
@@ -75,12 +75,6 @@ func (j *constraint) isLightlyLoadedHinge(h float64) bool {
 	torqueSq := float64(rows[3].impulse*rows[3].impulse) + float64(rows[4].impulse*rows[4].impulse)
 	scale := h * rows[twistRow].invEffectiveMass
 	return (float64(forceSq*(j.a.lever.LenSq()+j.b.lever.LenSq()))+torqueSq)*scale*scale < 0.25
-}
-
-// setAngle sets a hinge's position to an angle, on the turn that is nearest to its last position.
-func (j *constraint) setAngle(angle float64) {
-	turnCount := math.Round((j.reading.Position - angle) / (2 * math.Pi))
-	j.reading.Position = angle + float64(turnCount*(2*math.Pi))
 }
 
 // warmStartHinge applies the impulses of all a hinge's rows at once.

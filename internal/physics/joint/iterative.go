@@ -165,7 +165,7 @@ func (s *IterativeSolver) load(b *batch) {
 		l := &b.lanes[i]
 		w, k := &b.wide[l.slot/simd.Width], l.slot%simd.Width
 		s.locate(int(l.a), onA)
-		if l.b == world {
+		if l.b == World {
 			ground := &b.joints[i].ground
 			*onB = Location{Center: ground.Center, Rotation: ground.Rotation, SolverIndex: simd.FixedBody}
 		} else {

@@ -3,6 +3,7 @@ package joint
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -24,8 +25,8 @@ const epsilon = 1e-9
 
 // end is one side of a joint.
 type end struct {
-	body        int // index among the physics system's bodies, or world
-	localIndex  int // index among the group's bodies, or world
+	body        int // index among the physics system's bodies, or World
+	localIndex  int // index among the group's bodies, or World
 	dynamic     bool
 	part, parts int       // if the body is a hub, the part that the joint is on, and their number; see hub.go
 	anchor      geom.Vec3 // from the centre of mass, in the body's axes
@@ -56,11 +57,14 @@ type joint struct {
 
 func newJoint(r Row) *joint {
 	j := &joint{Row: r}
-	j.locked, j.main = j.findLockedRows()
+	j.locked, j.main = j.lockedRows()
 	return j
 }
 
 func (j *joint) ends() [2]*end { return [2]*end{&j.a, &j.b} }
+
+// otherBody returns the body at the joint's other end.
+func (j *joint) otherBody(body int) int { return j.a.body + j.b.body - body }
 
 // isRod reports whether the joint is a distance joint of fixed length.
 func (j *joint) isRod() bool {
@@ -88,13 +92,11 @@ func (j *joint) isDrivenBall() bool {
 
 // clampToLimits returns the nearest position that the limits allow.
 func (j *joint) clampToLimits(position float64) float64 {
-	return min(max(position, valueOr(j.Min, position)), valueOr(j.Max, math.Inf(1)))
+	return min(max(position, tables.ValueOr(j.Min, position)), tables.ValueOr(j.Max, math.Inf(1)))
 }
 
 // lockedRows returns the locked rows as a bit set, and the index of the main row.
-func (j *joint) lockedRows() (locked uint, main int) { return j.locked, j.main }
-
-func (j *joint) findLockedRows() (locked uint, main int) {
+func (j *joint) lockedRows() (locked uint, main int) {
 	switch {
 	case j.Kind == fixed:
 		return 0b111_111, none

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lsd/lsd/internal/base/uniquenames"
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -11,16 +12,14 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// world is the body index of a joint's end that is attached to the world.
-const world = -1
-
 // Load validates the joints of the system's members, and declares their fields and actions. Any
 // error fails the load, and leaves the set empty.
 func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 	s := &Set{
-		bodies:   bodies,
-		readings: runtime.NewTable[Reading](l, Field),
-		states:   runtime.NewTable[persistentState](l, "joint_memory", runtime.SolverMemory()),
+		bodies:      bodies,
+		pollsJoints: port.pollsJoints,
+		readings:    runtime.NewTable[Reading](l, Field),
+		states:      runtime.NewTable[persistentState](l, "joint_memory", runtime.SolverMemory()),
 	}
 	names := uniquenames.New(port.Name(), "joint")
 	valid := true
@@ -60,9 +59,7 @@ func Load(l *runtime.Loader, port Port, bodies Bodies) *Set {
 	for _, g := range s.groups {
 		port.chooseSolver(g)
 	}
-	if port.hasExtras {
-		s.declareExtras(l)
-	}
+	s.extension = port.declareExtension(s, l)
 	if s.hasIterative() {
 		s.impulses = runtime.NewTable[wideImpulses](l, "joint_impulses", runtime.SolverMemory())
 	}
@@ -81,8 +78,8 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf rowErrorf) *fau
 		return errorf("a: %q is not a body", bundle.Ref(j.A)).Hintf(hint)
 	}
 	poseA, centerA := bodies.Authored(j.a.body)
-	anchor := valueOr(j.Anchor, poseA.Position)
-	j.b.body, j.a.dynamic = world, bodies.Dynamic(j.a.body)
+	anchor := tables.ValueOr(j.Anchor, poseA.Position)
+	j.b.body, j.a.dynamic = World, bodies.Dynamic(j.a.body)
 	poseB, centerB := geom.Pose{Rotation: geom.Identity()}, anchor
 	if j.B.Set {
 		j.b.body, found = bodies.Index(j.B.Value)
@@ -107,13 +104,13 @@ func (j *joint) bind(bundle *scene.Bundle, bodies Bodies, errorf rowErrorf) *fau
 
 	onA, onB := anchor, anchor
 	if j.Kind == distance {
-		onA, onB = valueOr(j.AnchorA, centerA), valueOr(j.Anchor, centerB)
+		onA, onB = tables.ValueOr(j.AnchorA, centerA), tables.ValueOr(j.Anchor, centerB)
 		j.initialPosition = onA.Sub(onB).Len()
 	}
 	if j.isRod() && j.initialPosition < epsilon {
 		return errorf("the two ends of the distance joint are at one point").Hintf("a ball joint keeps two points together")
 	}
-	axes := rotationAlong(valueOr(j.Axis, bundle.Up.Vector()).Unit())
+	axes := rotationAlong(tables.ValueOr(j.Axis, bundle.Up.Vector()).Unit())
 	axesA := axes
 	if j.Position.Set { // move a's frame or b's anchor, so that the joint measures that position as authored
 		j.initialPosition = j.Position.Value
@@ -146,11 +143,4 @@ func rotationAlong(z geom.Vec3) geom.Quat {
 		return geom.Quat{X: 1 - z.Z, Z: z.X, W: -z.Y}.Unit()
 	}
 	return geom.Quat{X: -z.Y, Y: z.X, W: 1 + z.Z}.Unit()
-}
-
-func valueOr[T any](cell scene.Opt[T], otherwise T) T {
-	if cell.Set {
-		return cell.Value
-	}
-	return otherwise
 }

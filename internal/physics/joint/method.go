@@ -44,13 +44,15 @@ func (g *Group) chooseSolver() {
 	}
 }
 
-// useLinearTimeSolver is [Group.useDirectSolver], with what keeps the cost of hubs and large trees linear.
+// useLinearTimeSolver is [Group.useDirectSolver] with all its additions: what keeps the cost of hubs
+// and large trees linear, the arcs of curvature.go, and the readings of extras.go.
 func (g *Group) useLinearTimeSolver() {
 	g.welds = g.splitHubs()
 	g.useDirectSolver()
 	g.allowReweighting()
 	for _, j := range g.constraints {
 		j.sparseHinge = j.Kind == hinge
+		j.hasExtras = j.Motor.Set || j.Kind == ball || j.needsExtraMemory()
 	}
 	g.solvesInOnePass, g.followsArcs = len(g.blocks) == 1, true
 	if g.solvesInOnePass {

@@ -3,6 +3,7 @@ package joint
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/runtime"
 )
@@ -56,7 +57,7 @@ func (j *joint) follows(other *joint) bool {
 	return j != nil
 }
 
-func (j *joint) multiplier() float64 { return valueOr(j.Multiplier, 1) }
+func (j *joint) multiplier() float64 { return tables.ValueOr(j.Multiplier, 1) }
 
 // gearing is the constraint follower − multiplier·leader = offset, on two joints' positions. Its
 // Jacobian is that sum of their main rows, so it acts on up to four bodies, like a pair of gears.

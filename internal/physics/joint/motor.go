@@ -3,8 +3,13 @@ package joint
 import (
 	"math"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 )
+
+// An armature is a rotor that moves with the joint's own position alone. It keeps its speed from one
+// substep to the next, in the form of [constraint.relativeSpeed], so that whatever strikes the bodies
+// must accelerate it too.
 
 // stillSpeed is the speed, in m/s or rad/s, below which friction or a motor counts as holding.
 const stillSpeed = 1e-4
@@ -19,21 +24,10 @@ func (j *constraint) relativeSpeed(bodies []Body) geom.Vec3 {
 	return geom.Vec3{X: j.freeSpeed(j.mainRow(), bodies)}
 }
 
-// rotorSpeed returns the armature's speed along a row at the end of the last substep. The armature
-// is a rotor that moves with the joint's own position alone. It keeps its speed, in the form of
-// [constraint.relativeSpeed], so that whatever strikes the bodies must accelerate it too.
-func (j *constraint) rotorSpeed(r *constraintRow) float64 {
-	if j.Kind == ball {
-		return j.rotor.Dot(r.angularA)
-	}
-	return j.rotor.X
-}
-
 // endSubstep adds the substep of h seconds to the motor's reading, and moves the armature on.
 func (j *constraint) endSubstep(bodies []Body, h float64) {
 	if j.mimicry != nil && j.mimicry.active {
-		_, main := j.lockedRows()
-		j.tickImpulse[main] += j.mimicry.rows[0].impulse
+		j.tickImpulse[j.main] += j.mimicry.rows[0].impulse
 	}
 	if j.ball == nil && !j.Motor.Set && j.Armature == 0 {
 		return
@@ -53,14 +47,13 @@ func (j *constraint) endSubstep(bodies []Body, h float64) {
 	if j.ball != nil {
 		j.ball.spin = speed
 	} else {
-		_, main := j.lockedRows()
-		j.tickImpulse[main] -= float64(j.Armature * (j.rotor.X - speed.X)) // the rotor's inertia is no force
+		j.tickImpulse[j.main] -= float64(j.Armature * (j.rotor.X - speed.X)) // the rotor's inertia is no force
 	}
 	j.rotor = speed
 }
 
 func (j *constraint) forceMotorImpulse(h float64) float64 {
-	return float64(h * geom.ClampAbs(j.target, valueOr(j.MaxForce, math.Inf(1))))
+	return float64(h * geom.ClampAbs(j.target, tables.ValueOr(j.MaxForce, math.Inf(1))))
 }
 
 // motorImpulse returns the motor's part of the impulse of a row that was solved to the speed v.

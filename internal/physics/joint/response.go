@@ -7,7 +7,7 @@ import (
 )
 
 // These methods let the contact solver solve heavily loaded contacts together with a group. They
-// may be called after [Group.Solve] with bias, and between [Group.Relax] and [Group.EndSubstep].
+// may be called after [Group.Push], and between [Group.Relax] and [Group.EndSubstep].
 
 // maxResponding is the most constraints that a group may have for that, as each contact costs time in proportion to them.
 const maxResponding = 128

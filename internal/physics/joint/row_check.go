@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -59,7 +60,7 @@ func (r *Row) checkV1(errorf rowErrorf) *fault.Error {
 
 // checkV2Columns validates the columns that version 1 does not have.
 func (r *Row) checkV2Columns(errorf rowErrorf) *fault.Error {
-	twistMin, twistMax := valueOr(r.TwistMin, -math.Pi), valueOr(r.TwistMax, math.Pi)
+	twistMin, twistMax := tables.ValueOr(r.TwistMin, -math.Pi), tables.ValueOr(r.TwistMax, math.Pi)
 	switch {
 	case r.Position.Set && !r.hasOneAxis():
 		return errorf("position: a %s joint's position follows from its bodies", r.Kind).Hintf("only a hinge and a slider can be given one")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/geom"
 	"github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -57,8 +58,13 @@ type Set struct {
 	readings runtime.Table[Reading]
 	states   runtime.Table[persistentState]
 	impulses runtime.Table[wideImpulses] // is declared only if a group is iterative
-	extras   *extraFields                // nil in version 1
 	revision uint64                      // changes when a joint becomes active or inactive
+
+	// The [Port] chooses these.
+	extension   extension
+	pollsJoints bool
+
+	extras *extraFields // the extension, for the columns and commands that only exist along with it
 }
 
 // Groups returns the joints, split into groups that share no dynamic body.
@@ -71,9 +77,6 @@ func (s *Set) start(t *runtime.Tick) error {
 	s.states.Resize(t, len(s.joints))
 	if s.hasIterative() {
 		s.impulses.Resize(t, len(s.joints))
-	}
-	if s.extras != nil {
-		s.startExtras(t)
 	}
 	readings := s.readings.Write(t, 0, len(s.joints))
 	for i, j := range s.joints {
@@ -107,7 +110,7 @@ func (g *Group) Begin(t *runtime.Tick, bodiesChanged bool) (switched bool) {
 	g.upToDate = true
 	s := g.set
 	for _, j := range g.joints {
-		if !unchanged || s.extras == nil { // version 1 looks in every tick
+		if !unchanged || s.pollsJoints {
 			if active := s.isActive(t.View, j); active != j.active {
 				s.setActive(j, active)
 				s.revision++
@@ -142,7 +145,7 @@ func (s *Set) setActive(j *joint, active bool) {
 
 // isActive reports whether the fields let a joint act.
 func (s *Set) isActive(v *runtime.View, j *joint) bool {
-	return v.Active(j.member) && s.hasBothEnds(v, j) && (s.extras == nil || s.extras.enabled.Read()[j.index])
+	return v.Active(j.member) && s.hasBothEnds(v, j) && s.extension.isEnabled(j)
 }
 
 func (s *Set) hasBothEnds(v *runtime.View, j *joint) bool {
@@ -154,9 +157,7 @@ func (g *Group) release(t *runtime.Tick, j *joint) {
 	g.released = true
 	r := &g.set.readings.Write(t, j.index, j.index+1)[0]
 	r.Speed, r.Force = 0, 0
-	if extras := g.set.extras; extras != nil {
-		extras.release(t, j)
-	}
+	g.set.extension.release(t, j)
 	if g.mayBeIterative() {
 		clear(g.set.impulses.Write(t, j.index, j.index+1))
 	}
@@ -172,7 +173,7 @@ func (g *Group) End(t *runtime.Tick) {
 		if !j.active {
 			continue
 		}
-		if s.extras != nil {
+		if j.hasExtras {
 			s.extras.store(t, j)
 		}
 		r, m := &s.readings.Write(t, j.index, j.index+1)[0], &s.states.Write(t, j.index, j.index+1)[0]
@@ -207,7 +208,7 @@ func (j *joint) currentTarget(t *runtime.Tick) float64 {
 	case j.Motor.Set && j.Motor.Value != positionMotor:
 		return j.Target.Value
 	}
-	return valueOr(j.Target, j.initialPosition)
+	return tables.ValueOr(j.Target, j.initialPosition)
 }
 
 // motorHasWork reports whether a joint's motor is still trying to move its bodies, which must then
@@ -226,6 +227,6 @@ func (s *Set) motorHasWork(j *joint, target float64) bool {
 	case j.Motor.Value == positionMotor:
 		return j.isServo() && math.Abs(j.clampToLimits(target)-position) > targetTolerance
 	}
-	return target > 0 && position < valueOr(upper, math.Inf(1))-targetTolerance ||
-		target < 0 && position > valueOr(lower, math.Inf(-1))+targetTolerance
+	return target > 0 && position < tables.ValueOr(upper, math.Inf(1))-targetTolerance ||
+		target < 0 && position > tables.ValueOr(lower, math.Inf(-1))+targetTolerance
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lsd/lsd/internal/physics/tables"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -30,7 +31,7 @@ type gainTable struct {
 }
 
 func (j *joint) gains() gains {
-	return gains{int64(j.index), j.Stiffness, j.Damping, j.Friction, valueOr(j.MaxForce, notGiven), j.MaxSpeed, valueOr(j.MotorDamping, notGiven)}
+	return gains{int64(j.index), j.Stiffness, j.Damping, j.Friction, tables.ValueOr(j.MaxForce, notGiven), j.MaxSpeed, tables.ValueOr(j.MotorDamping, notGiven)}
 }
 
 func (r *Row) setGains(g gains) {
@@ -62,16 +63,16 @@ func (s *Set) DeclareSettings(l *runtime.Loader) {
 
 // PrepareSetting checks new values for the joint with a name, by the rules for its row, and returns
 // what sets them. That also wakes the joint's dynamic bodies.
-func (s *Set) PrepareSetting(name string, to Setting, wake func(t *runtime.Tick, body int)) (runtime.Commit, error) {
+func (s *Set) PrepareSetting(name string, to Setting, wake Waker) (runtime.Commit, error) {
 	index, err := s.find(name)
 	if err != nil {
 		return nil, err
 	}
 	j := s.joints[index]
 	g := j.gains()
-	g.Stiffness, g.Damping, g.Friction = valueOr(to.Stiffness, g.Stiffness), valueOr(to.Damping, g.Damping), valueOr(to.Friction, g.Friction)
-	g.MaxForce, g.MaxSpeed = valueOr(to.MaxForce, g.MaxForce), valueOr(to.MaxSpeed, g.MaxSpeed)
-	g.MotorDamping = valueOr(to.MotorDamping, g.MotorDamping)
+	g.Stiffness, g.Damping, g.Friction = tables.ValueOr(to.Stiffness, g.Stiffness), tables.ValueOr(to.Damping, g.Damping), tables.ValueOr(to.Friction, g.Friction)
+	g.MaxForce, g.MaxSpeed = tables.ValueOr(to.MaxForce, g.MaxForce), tables.ValueOr(to.MaxSpeed, g.MaxSpeed)
+	g.MotorDamping = tables.ValueOr(to.MotorDamping, g.MotorDamping)
 
 	errorf := func(format string, args ...any) *fault.Error {
 		return fault.New(fault.Usage, "the joint %q cannot have these values: "+format, append([]any{name}, args...)...)
@@ -89,11 +90,7 @@ func (s *Set) PrepareSetting(name string, to Setting, wake func(t *runtime.Tick,
 			return nil
 		}
 		s.storeGains(t, j, g)
-		for _, e := range j.ends() {
-			if e.dynamic {
-				wake(t, e.body)
-			}
-		}
+		j.wakeEnds(t, wake)
 		return nil
 	}, nil
 }
@@ -101,14 +98,20 @@ func (s *Set) PrepareSetting(name string, to Setting, wake func(t *runtime.Tick,
 func (s *Set) storeGains(t *runtime.Tick, j *joint, g gains) {
 	table := s.gains.table
 	at, found := findGains(table.Read(), g.Joint)
-	if !found {
-		table.Append(t, g)
-		tail := table.Write(t, at, table.Len())
-		copy(tail[1:], tail)
-	}
-	table.Write(t, at, at+1)[0] = g
+	tables.Put(t, table, at, found, g)
 	s.applyGains(g)
 	s.states.Write(t, j.index, j.index+1)[0].Piece = 0 // the new impulse curve has other segments
+}
+
+// resetGains gives a joint its authored values again.
+func (s *Set) resetGains(t *runtime.Tick, j *joint) {
+	at, isSet := findGains(s.gains.table.Read(), int64(j.index))
+	if !isSet {
+		return
+	}
+	authored, _ := findGains(s.gains.authored, int64(j.index))
+	s.applyGains(s.gains.authored[authored])
+	tables.Delete(t, s.gains.table, at)
 }
 
 // applyGains changes a joint's row. Which rows its solver needs depends on that, so its group must be laid out again.

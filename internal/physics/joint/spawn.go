@@ -8,19 +8,20 @@ import (
 )
 
 // Forget gives the joints at a copy's objects the state that they were authored with. It wakes the dynamic bodies that they held.
-func (s *Set) Forget(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+func (s *Set) Forget(t *runtime.Tick, objects []scene.Row, wake Waker) {
 	s.DetachFrom(t, objects, wake)
 	s.ClearWarmStarts(t, objects, wake)
-	s.eachAt(objects, func(j *joint) { s.reset(t, j) })
+	s.eachAt(objects, func(j *joint) {
+		s.readings.Write(t, j.index, j.index+1)[0] = Reading{Position: j.initialPosition}
+		s.extension.reset(t, j)
+	})
 }
 
 // ClearWarmStarts makes the joints at some objects start the next step with no impulses. It wakes the dynamic bodies that they held.
-func (s *Set) ClearWarmStarts(t *runtime.Tick, objects []scene.Row, wake func(body int)) {
+func (s *Set) ClearWarmStarts(t *runtime.Tick, objects []scene.Row, wake Waker) {
 	s.eachAt(objects, func(j *joint) {
-		for _, e := range j.ends() {
-			if e.dynamic && s.states.Read()[j.index].On == 1 {
-				wake(e.body)
-			}
+		if s.states.Read()[j.index].On == 1 {
+			j.wakeEnds(t, wake)
 		}
 		s.clearWarmStart(t, j)
 	})
@@ -49,29 +50,6 @@ func (s *Set) eachAt(objects []scene.Row, visit func(*joint)) {
 			}
 		}
 	}
-}
-
-// reset gives a joint its authored position, switch and gains.
-func (s *Set) reset(t *runtime.Tick, j *joint) {
-	s.readings.Write(t, j.index, j.index+1)[0] = Reading{Position: j.initialPosition}
-	if s.extras == nil {
-		return
-	}
-	clear(s.extras.readings.Write(t, j.index, j.index+1))
-	s.setEnabled(t, j, j.Enabled)
-	table := s.gains.table
-	if at, isSet := findGains(table.Read(), int64(j.index)); isSet {
-		authored, _ := findGains(s.gains.authored, int64(j.index))
-		s.applyGains(s.gains.authored[authored])
-		deleteRow(t, table, at)
-	}
-}
-
-// deleteRow removes one row of a table, and keeps the order of the others.
-func deleteRow[T any](t *runtime.Tick, table runtime.Table[T], at int) {
-	tail := table.Write(t, at, table.Len())
-	copy(tail, tail[1:])
-	table.Resize(t, table.Len()-1)
 }
 
 // GroupsAt calls visit with the group of each joint at an object's body. It may give a group more than once.

@@ -14,7 +14,7 @@ func (s *Set) declareSpawnPoses(l *runtime.Loader) {
 	authored := map[*joint]geom.Vec3{} // the ground's centre
 	var rows []scene.Row
 	for _, j := range s.joints {
-		if j.b.body == world && s.isInPrefab(l.Bundle(), j.A) {
+		if j.b.body == World && s.isInPrefab(l.Bundle(), j.A) {
 			authored[j] = j.ground.Center
 			rows = append(rows, s.bodies.Object(j.a.body))
 		}

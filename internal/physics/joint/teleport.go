@@ -8,9 +8,6 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// World is the neighbour of a body that is jointed to the world.
-const World = world
-
 // unturned is the angle, in radians, within which a teleport counts as leaving a hinge as it was.
 const unturned = 0.01
 
@@ -33,8 +30,8 @@ func (s *Set) Neighbours(v *runtime.View, body int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, j := range s.jointsAt(body) {
 			bothAbsent := !s.bodies.Present(v, j.A) && (!j.B.Set || !s.bodies.Present(v, j.B.Value))
-			holds := s.isActive(v, j) || bothAbsent && s.extras.enabled.Read()[j.index]
-			if holds && !yield(j.a.body+j.b.body-body) {
+			holds := s.isActive(v, j) || bothAbsent && s.extension.isEnabled(j)
+			if holds && !yield(j.otherBody(body)) {
 				return
 			}
 		}
@@ -50,7 +47,7 @@ func (s *Set) ChooseTurns(t *runtime.Tick, body int, rotationOf func(body int) g
 			continue
 		}
 		axesB := j.b.axes
-		if j.b.body != world {
+		if j.b.body != World {
 			axesB = rotationOf(j.b.body).Mul(axesB)
 		}
 		relative := axesB.Conj().Mul(rotationOf(j.a.body).Mul(j.a.axes))
