@@ -17,10 +17,10 @@ type bodySet struct {
 	substeps int     // in a tick
 	up       geom.Vec3
 
-	all        []body
-	colliders  []collider
-	kinematics []int32   // the kinematic bodies
-	grip       []float64 // for each body that is walking, the friction of its contacts
+	all             []body
+	colliders       []collider
+	kinematics      []int32   // the kinematic bodies
+	walkingFriction []float64 // for each body that is walking, the friction of its contacts
 
 	// These three are indexed by an object's row. A part's body is the one that it belongs to.
 	bodyAt, colliderAt []int32

@@ -79,7 +79,7 @@ type collider struct {
 	body    int32
 	row     scene.Row
 	present bool
-	walking bool // in this tick its friction is its body's grip; see [walkControl]
+	walking bool // in this tick its friction is its body's walkingFriction; see [walkControl]
 
 	// These are set as the tick begins. Only [sweepAlongOwnPath] sets tracked, path and spinMargin.
 	tracked       bool            // it turns so fast that its contacts are found again in each substep

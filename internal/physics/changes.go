@@ -59,7 +59,7 @@ func newChangeTracker(
 	kinematics := bodies.bodyRowsOf(kinematic)
 	c.teleports.declare(l, bodies)
 	c.jumps.declare(l, kinematics)
-	l.OnSpawn(c.adoptSpawned)
+	l.OnSpawn(c.afterSpawn)
 	l.Prepare(func() error {
 		c.drift.declare(l, kinematics)
 		moveUnclaimedKinematics(l, kinematics)

@@ -8,24 +8,24 @@ import (
 
 // offerJointCommand offers the command physics.joint.
 func offerJointCommand(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet) {
-	joints.set.OfferCommand(l, bodyMover{bodies, sleepers})
+	joints.set.OfferCommand(l, bodyStates{bodies, sleepers})
 }
 
-// bodyMover implements [joint.Mover].
-type bodyMover struct {
+// bodyStates implements [joint.BodyStates].
+type bodyStates struct {
 	bodies   *bodySet
 	sleepers *sleeperSet
 }
 
-func (m bodyMover) State(v *runtime.View, i int) joint.Body {
+func (m bodyStates) State(v *runtime.View, i int) joint.Body {
 	b := &m.bodies.all[i]
 	pose, motion := poseOf(v, b.row), m.bodies.motionOf(b)
 	return joint.Body{Center: b.centreAt(&pose), Rotation: pose.Rotation, Turned: geom.Identity(), Velocity: motion.velocity, Spin: motion.spin}
 }
 
-func (m bodyMover) Wake(t *runtime.Tick, i int) { m.sleepers.wakeAt(t, i) }
+func (m bodyStates) Wake(t *runtime.Tick, i int) { m.sleepers.wakeAt(t, i) }
 
-func (m bodyMover) SetState(t *runtime.Tick, i int, to joint.Body) {
+func (m bodyStates) SetState(t *runtime.Tick, i int, to joint.Body) {
 	b := &m.bodies.all[i]
 	m.sleepers.wake(t, b)
 	if b.rotationLocked {

@@ -19,8 +19,8 @@ const (
 	partingSpeed = 0.5
 	// launchSpeed is the upward speed, beyond what slopes explain, with which a blow takes a body off the ground, in m/s.
 	launchSpeed = 4
-	// levelGrip and fullGrip are the friction of a body that stands still on level ground, and the most on any slope.
-	levelGrip, fullGrip = 3, 20
+	// A body that stands still has levelFriction on level ground, and up to slopeFriction on a slope.
+	levelFriction, slopeFriction = 3, 20
 )
 
 // walkControl implements [character.Walker].
@@ -60,10 +60,10 @@ func (w *walkControl) Walk(t *runtime.Tick, object scene.Row, s api.Steering, ga
 	if s.Jump || wanted != (geom.Vec3{}) {
 		w.sleepers.wake(t, b)
 	} else if bodies.isAsleep(b) {
-		w.setGrip(b, fullGrip)
+		w.setFriction(b, slopeFriction)
 		return last
 	}
-	w.setGrip(b, 0)
+	w.setFriction(b, 0)
 	ground, carried := w.findGround(t, b, gait, footReach)
 	budget := float64(s.ForceScale * api.DriveAcceleration * bodies.dt)
 	velocity := bodies.velocity.At(t, b.row)
@@ -94,7 +94,7 @@ func (w *walkControl) Walk(t *runtime.Tick, object scene.Row, s api.Steering, ga
 		*velocity = w.stopAtSteepSlope(b, *velocity)
 	case wanted == geom.Vec3{} && change.Len() <= budget:
 		*velocity = carried
-		w.setGrip(b, min(levelGrip+float64(2*c.Slope(ground.Contact)), fullGrip))
+		w.setFriction(b, min(levelFriction+float64(2*c.Slope(ground.Contact)), slopeFriction))
 	default:
 		move, lift := c.Move(&ground, own.Scale(bodies.dt))
 		floor := bodies.motionOf(bodies.of(ground.Object))
@@ -190,11 +190,11 @@ func (w *walkControl) findGround(t *runtime.Tick, b *body, gait character.Gait, 
 	return ground, m.velocity.Add(m.spin.Cross(foot.Sub(owner.centreAt(&pose)))).Add(belt.AddScaled(ground.Normal, -belt.Dot(ground.Normal)))
 }
 
-// setGrip sets the friction of all of a body's contacts for this tick.
-func (w *walkControl) setGrip(b *body, friction float64) {
+// setFriction sets the friction of all of a body's contacts for this tick.
+func (w *walkControl) setFriction(b *body, friction float64) {
 	bodies, i := w.bodies, w.bodies.bodyAt[b.row]
-	bodies.grip = resized(bodies.grip, len(bodies.all))
-	bodies.grip[i] = friction
+	bodies.walkingFriction = resized(bodies.walkingFriction, len(bodies.all))
+	bodies.walkingFriction[i] = friction
 	w.walking = append(w.walking, i)
 	for _, c := range b.colliders {
 		bodies.colliders[c].walking = true
@@ -211,13 +211,13 @@ func (w *walkControl) restoreFriction(*runtime.Tick) error {
 	return nil
 }
 
-// gripBetween returns the friction of two colliders, of which one or both are walking.
-func (s *bodySet) gripBetween(a, b *collider) float64 {
+// walkingFrictionOf returns the friction of two colliders, of which one or both are walking.
+func (s *bodySet) walkingFrictionOf(a, b *collider) float64 {
 	switch {
 	case !a.walking:
-		return s.grip[b.body]
+		return s.walkingFriction[b.body]
 	case !b.walking:
-		return s.grip[a.body]
+		return s.walkingFriction[a.body]
 	}
-	return min(s.grip[a.body], s.grip[b.body])
+	return min(s.walkingFriction[a.body], s.walkingFriction[b.body])
 }

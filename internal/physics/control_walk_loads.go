@@ -55,7 +55,7 @@ func (w *walkControl) raise(t *runtime.Tick, b *body, height float64) {
 			continue
 		}
 		w.around.lookFrom(&w.bodies.all[i])
-		room := w.controller.Room(direction, distance)
+		room := w.controller.FreeDistance(direction, distance)
 		w.around.lookFrom(b)
 		move(&w.bodies.all[i], room)
 	}

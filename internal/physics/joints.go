@@ -13,7 +13,7 @@ type jointSet struct {
 	set     *joint.Set
 	jointed []bool         // for each body, whether it has a joint, active or not
 	groupOf []*joint.Group // for each body that has a joint; meaningless unless it is dynamic
-	held    []bool         // for each body, whether it is dynamic and its group counts it in this tick; see [jointSolver.members]
+	held    []bool         // for each body, whether it is dynamic and its group counts it in this tick; see [jointSolver.appendHeld]
 
 	// inverseInertia has, for each awake body with a joint, the inverse inertia that the solver uses in this tick.
 	inverseInertia []inertia.Tensor
@@ -48,8 +48,8 @@ func (j *jointSet) preventsCollision(a, b int32) bool {
 // holdEither reports whether a joint acts on either of two bodies in this tick.
 func (j *jointSet) holdEither(a, b int32) bool { return j.held[a] || j.held[b] }
 
-// holdEitherExactly reports whether a joint that is solved directly acts on either of two bodies in this tick.
-func (j *jointSet) holdEitherExactly(a, b int32) bool {
+// holdEitherDirectly reports whether a joint that is solved directly acts on either of two bodies in this tick.
+func (j *jointSet) holdEitherDirectly(a, b int32) bool {
 	return j.held[a] && !j.groupOf[a].IsIterative() || j.held[b] && !j.groupOf[b].IsIterative()
 }
 

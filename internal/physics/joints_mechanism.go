@@ -12,14 +12,15 @@ type mechanism struct {
 	owner   *jointSolver
 	group   *groupState
 	dynamic []int32 // the solver's indices of its dynamic bodies, in this tick
-	held    bool    // its next Relax leaves the substep open
+
+	keepsSubstepOpen bool // its next Relax does not end the substep
 }
 
 // Mechanisms implements [solver.Joints].
 func (j *jointSolver) Mechanisms() []solver.Mechanism {
 	j.mechanisms = j.mechanisms[:0]
 	for _, g := range j.direct {
-		if !g.joints.Responds() {
+		if !g.joints.HasReactions() {
 			continue
 		}
 		m := &g.mechanism
@@ -45,23 +46,23 @@ func (m *mechanism) Reaction(body int32, linear, angular geom.Vec3, out []float6
 	m.group.joints.Reaction(m.group.bodies, local, linear, angular, out)
 }
 
-func (m *mechanism) Absorb() (share float64, solved bool) {
+func (m *mechanism) SolveOnActiveSet() (share float64, solved bool) {
 	m.owner.readVelocities(m.group)
-	share, solved = m.group.joints.Absorb(m.group.bodies)
+	share, solved = m.group.joints.SolveOnActiveSet(m.group.bodies)
 	m.owner.writeVelocities(m.group)
 	return share, solved
 }
 
-func (m *mechanism) Settle() {
+func (m *mechanism) SolveAgain() {
 	m.owner.readVelocities(m.group)
-	m.group.joints.Settle(m.group.bodies)
+	m.group.joints.SolveAgain(m.group.bodies)
 	m.owner.writeVelocities(m.group)
 }
 
-func (m *mechanism) HoldSubstep() { m.held = true }
+func (m *mechanism) KeepSubstepOpen() { m.keepsSubstepOpen = true }
 
 func (m *mechanism) EndSubstep() (broke bool) {
-	m.held = false
+	m.keepsSubstepOpen = false
 	broke = m.group.joints.EndSubstep(m.group.bodies)
 	m.owner.writeVelocities(m.group)
 	return broke

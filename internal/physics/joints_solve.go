@@ -39,8 +39,8 @@ type jointSolver struct {
 	solver         *solver.Solver
 	substep        float64 // in seconds
 
-	// members appends to a list the bodies that count as a group's in this tick. Any other is solved, sleeps and wakes as a free body.
-	members func(g *joint.Group, list []int) []int
+	// appendHeld appends to a list the bodies that count as a group's in this tick. Any other is solved, sleeps and wakes as a free body.
+	appendHeld func(g *joint.Group, list []int) []int
 	// precess adds a substep's gyroscopic term to a direct group's bodies, unless they have had it for the whole tick.
 	precess func(g *groupState, h float64)
 
@@ -70,29 +70,29 @@ type groupState struct {
 	bodies        []joint.Body // is empty until the group is solved directly
 	solverIndices []int32      // of those bodies, in this tick
 	rows          []scene.Row  // of its dynamic bodies
-	members       []int        // see [jointSolver.members]
+	heldBodies    []int        // see [jointSolver.appendHeld]
 	keepAwake     bool
 	mechanism     mechanism
 }
 
 func newJointSolver(l *runtime.Loader, bodies *bodySet, joints *jointSet, sleepers *sleeperSet, s *solver.Solver,
-	members func(*joint.Group, []int) []int, precess func(*groupState, float64),
+	appendHeld func(*joint.Group, []int) []int, precess func(*groupState, float64),
 ) *jointSolver {
 	j := &jointSolver{
-		bodies: bodies, set: joints.set, held: joints.held, sleepers: sleepers, solver: s, members: members,
+		bodies: bodies, set: joints.set, held: joints.held, sleepers: sleepers, solver: s, appendHeld: appendHeld,
 		inverseInertia: joints.inverseInertia, precess: precess, substep: bodies.dt / float64(l.Bundle().Substeps),
 	}
 	j.groupOf = make([]*groupState, len(bodies.all))
-	j.adoptGroups()
-	j.set.OnRegroup(j.adoptGroups)
+	j.makeGroupStates()
+	j.set.OnRegroup(j.makeGroupStates)
 	j.iterativeSolver = joint.NewIterativeSolver(j.set, s, j.locate, j.substep, plainOnly(l))
 	j.job = j.runJob
 	j.trackSpawns(l)
 	return j
 }
 
-// adoptGroups makes a state for each of the set's groups, and drops any older ones.
-func (j *jointSolver) adoptGroups() {
+// makeGroupStates makes a state for each of the set's groups, and drops any older ones.
+func (j *jointSolver) makeGroupStates() {
 	j.groups = nil
 	clear(j.groupOf)
 	clear(j.held)
@@ -106,7 +106,7 @@ func (j *jointSolver) adoptGroups() {
 				j.groups[k].rows = append(j.groups[k].rows, b.row)
 			}
 		}
-		j.listMembers(&j.groups[k])
+		j.listHeldBodies(&j.groups[k])
 	}
 }
 
@@ -114,21 +114,21 @@ func (j *jointSolver) adoptGroups() {
 func (j *jointSolver) begin(t *runtime.Tick) {
 	bodies := j.bodies
 	for _, g := range j.inPlay {
-		awakeBesideSleeper, anyChanged := j.survey(g, g.joints.Bodies())
+		awakeBesideSleeper, anyChanged := j.sleepStatus(g, g.joints.Bodies())
 		switched := g.joints.Begin(t, anyChanged)
 		if switched {
-			j.listMembers(g)
+			j.listHeldBodies(g)
 		}
-		if len(g.members) < len(g.joints.Bodies()) {
-			awakeBesideSleeper, anyChanged = j.survey(g, g.members)
+		if len(g.heldBodies) < len(g.joints.Bodies()) {
+			awakeBesideSleeper, anyChanged = j.sleepStatus(g, g.heldBodies)
 		}
 		g.keepAwake = g.joints.MustWake() || anyChanged
 		mustWakeSome := g.keepAwake || awakeBesideSleeper
 		if !mustWakeSome {
 			continue
 		}
-		toWake := g.members
-		if g.joints.HasReleased() { // a body that has lost its last joint is no member, and may have to fall
+		toWake := g.heldBodies
+		if g.joints.HasReleased() { // a body that has lost its last joint is no longer held, and may have to fall
 			toWake = g.joints.Bodies()
 		}
 		for _, i := range toWake {
@@ -141,8 +141,8 @@ func (j *jointSolver) begin(t *runtime.Tick) {
 	j.dropFreeGroups()
 }
 
-// survey reports whether some of a group's bodies are partly awake and partly asleep, and whether any was changed since the last step.
-func (j *jointSolver) survey(g *groupState, list []int) (awakeBesideSleeper, anyChanged bool) {
+// sleepStatus reports whether some of a group's bodies are partly awake and partly asleep, and whether any was changed since the last step.
+func (j *jointSolver) sleepStatus(g *groupState, list []int) (awakeBesideSleeper, anyChanged bool) {
 	sleep := j.bodies.sleep.All()
 	isAsleep := func(row scene.Row) bool { return sleep[row].Next != scene.NoRow }
 	if len(j.sleepers.active.changed) == 0 && !slices.ContainsFunc(g.rows, isAsleep) { // this reads far less memory
@@ -158,12 +158,12 @@ func (j *jointSolver) survey(g *groupState, list []int) (awakeBesideSleeper, any
 	return anyAwake && anyAsleep, anyChanged
 }
 
-func (j *jointSolver) listMembers(g *groupState) {
-	for _, i := range g.members {
+func (j *jointSolver) listHeldBodies(g *groupState) {
+	for _, i := range g.heldBodies {
 		j.held[i] = false
 	}
-	g.members = j.members(g.joints, g.members[:0])
-	for _, i := range g.members {
+	g.heldBodies = j.appendHeld(g.joints, g.heldBodies[:0])
+	for _, i := range g.heldBodies {
 		j.held[i] = j.bodies.all[i].kind == dynamic
 	}
 }
@@ -175,11 +175,11 @@ func (j *jointSolver) prepare(t *runtime.Tick) awakeJoints {
 	isAwake := func(i int) bool { return j.bodies.isAwake(&j.bodies.all[i]) }
 	bodiesInJob := jointedBodiesPerJob // as if a job were full, so that the first group starts one
 	for _, g := range j.inPlay {
-		if !slices.ContainsFunc(g.members, isAwake) {
+		if !slices.ContainsFunc(g.heldBodies, isAwake) {
 			continue
 		}
 		j.awake = append(j.awake, g)
-		j.awakeGroups = append(j.awakeGroups, jointGroup{bodies: g.members, keepAwake: g.keepAwake})
+		j.awakeGroups = append(j.awakeGroups, jointGroup{bodies: g.heldBodies, keepAwake: g.keepAwake})
 		if g.joints.IsIterative() {
 			j.iterative = append(j.iterative, g.joints)
 			continue
@@ -216,7 +216,7 @@ func (j *jointSolver) finish(t *runtime.Tick) {
 func (j *jointSolver) zeroSleepingSpeeds(t *runtime.Tick) {
 	isAsleep := func(i int) bool { return j.bodies.isAsleep(&j.bodies.all[i]) }
 	for _, g := range j.awake {
-		if slices.ContainsFunc(g.members, isAsleep) {
+		if slices.ContainsFunc(g.heldBodies, isAsleep) {
 			g.joints.ZeroSpeeds(t)
 		}
 	}
@@ -231,8 +231,8 @@ func (j *jointSolver) Run(workers solver.Workers, pass simd.Pass) {
 // Connects implements [solver.Joints].
 func (j *jointSolver) Connects(body int32) bool { return j.groupAt(body) != nil }
 
-// IsExact implements [solver.Joints].
-func (j *jointSolver) IsExact(body int32) bool { return j.directGroupOf(body) != nil }
+// IsDirect implements [solver.Joints].
+func (j *jointSolver) IsDirect(body int32) bool { return j.directGroupOf(body) != nil }
 
 // SolveAround implements [solver.Joints].
 func (j *jointSolver) SolveAround(body int32) {
@@ -261,7 +261,7 @@ func (j *jointSolver) AppendAround(list []int32, body int32) []int32 {
 	if g == nil {
 		return append(list, body)
 	}
-	for _, i := range g.members {
+	for _, i := range g.heldBodies {
 		if b := &j.bodies.all[i]; j.bodies.isAwake(b) {
 			list = append(list, b.solverIndex)
 		}
@@ -311,7 +311,7 @@ func (j *jointSolver) runJob(job int) {
 			j.writeVelocities(g)
 		case simd.Relax:
 			g.joints.Relax(g.bodies)
-			if !g.mechanism.held {
+			if !g.mechanism.keepsSubstepOpen {
 				g.joints.EndSubstep(g.bodies)
 			}
 			j.writeVelocities(g)

@@ -44,6 +44,6 @@ func (j *jointSolver) trackSpawns(l *runtime.Loader) {
 // dropFreeGroups takes the groups that wait for a spawn off the list. Their joints must have been released.
 func (j *jointSolver) dropFreeGroups() {
 	if j.bodies.free != nil {
-		j.inPlay = slices.DeleteFunc(j.inPlay, func(g *groupState) bool { return len(g.members) == 0 && g.joints.AwaitsSpawn(j.bodies.isFree) })
+		j.inPlay = slices.DeleteFunc(j.inPlay, func(g *groupState) bool { return len(g.heldBodies) == 0 && g.joints.AwaitsSpawn(j.bodies.isFree) })
 	}
 }

@@ -46,19 +46,19 @@ func (p *pairTester) writeAnchors(to []simd.Manifold, manifolds []collide.Manifo
 	}
 }
 
-// seamTest has what it takes to tell a seam in a floor from an edge that a body really hits.
-type seamTest struct {
+// ghostFilter has what it takes to tell a seam in a floor from an edge that a body really hits.
+type ghostFilter struct {
 	bodies   *bodySet
 	contacts *contactSet
 }
 
-// anticipate turns a manifold at time 0 into the one with which the solver gets the pair's motion
+// advanceManifold turns a manifold at time 0 into the one with which the solver gets the pair's motion
 // right. It reports whether it has changed the manifold, and then fills out.
 //
 // The solver treats a manifold as an endless plane, which may be closed up to and no further. If
 // the shapes will hit, that must be the plane at their time of impact. If they will miss, it must be
 // one that they do not reach.
-func (n seamTest) anticipate(s *pairMotion, m *collide.Manifold, loaded bool, out *anchors) bool {
+func (g ghostFilter) advanceManifold(s *pairMotion, m *collide.Manifold, loaded bool, out *anchors) bool {
 	now := *m
 	found := s.findImpact(m)
 	if found.passed {
@@ -73,7 +73,7 @@ func (n seamTest) anticipate(s *pairMotion, m *collide.Manifold, loaded bool, ou
 	}
 	var beyond geom.Vec3
 	if found.hit && !loaded {
-		beyond = n.passSeam(s, m)
+		beyond = g.passSeam(s, m)
 	}
 	if found.time == 0 && beyond == (geom.Vec3{}) {
 		return false
@@ -105,7 +105,7 @@ func (s *pairMotion) anchor(m *collide.Manifold, time float64, out *anchors) {
 // edge, which soft contacts have let it sink below (a ghost collision). m is the manifold of two
 // shapes that touch. b is moved a little further. If the overlap fails to deepen, m becomes the
 // manifold there, and passSeam returns that move.
-func (n seamTest) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
+func (g ghostFilter) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
 	a, b, p := &s.a, &s.b, s.tester
 	depth, gap := fastMin(grazeDepth, float64(fastMin(a.innerRadius, b.innerRadius)/4)), gapOf(m)
 	if gap <= -depth || b.kind == collide.KindPlane || b.kind == collide.KindMesh || a.kind == collide.KindSphere && b.kind == collide.KindSphere {
@@ -125,7 +125,7 @@ func (n seamTest) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
 	}
 	// Past a seam the way is level. Past a thin hit, or over a hump, the surfaces part again.
 	isLevel := trial.Normal.Dot(direction) < levelSlope
-	isSeam := isLevel && (gapOf(trial) > -flushOverlap || n.isLevelFloor(&b.collider, trial.Normal)) || n.isSupported(&a.collider, &b.collider, trial.Normal)
+	isSeam := isLevel && (gapOf(trial) > -flushOverlap || g.isLevelFloor(&b.collider, trial.Normal)) || g.isSupported(&a.collider, &b.collider, trial.Normal)
 	if !isSeam {
 		return geom.Vec3{}
 	}
@@ -135,15 +135,15 @@ func (n seamTest) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
 
 // isLevelFloor reports whether b is dynamic and a normal is vertical. It stands in for
 // isSupported, which misses the contacts of two dynamic bodies that are listed under the other.
-func (n seamTest) isLevelFloor(b *collider, normal geom.Vec3) bool {
-	gravity := n.bodies.all[b.body].gravity
+func (g ghostFilter) isLevelFloor(b *collider, normal geom.Vec3) bool {
+	gravity := g.bodies.all[b.body].gravity
 	along := gravity.Dot(normal)
 	return along*along > sameSupport*sameSupport*gravity.LenSq()
 }
 
 // isSupported reports whether a already rests on something other than b, along a normal from a to b.
-func (n seamTest) isSupported(a, b *collider, normal geom.Vec3) bool {
-	contacts := n.contacts.awake.Read()
+func (g ghostFilter) isSupported(a, b *collider, normal geom.Vec3) bool {
+	contacts := g.contacts.awake.Read()
 	first := sort.Search(len(contacts), func(i int) bool { return contacts[i].A >= a.row })
 	for i := first; i < len(contacts) && contacts[i].A == a.row; i++ {
 		if c := &contacts[i]; c.Touching && c.B != b.row && c.Normal.Vec().Dot(normal) > sameSupport {
@@ -153,8 +153,8 @@ func (n seamTest) isSupported(a, b *collider, normal geom.Vec3) bool {
 	return false
 }
 
-// anticipateTick applies [seamTest.anticipate] to those of a pair's manifolds that need it, for the motion that was predicted.
-func (n *sweptNarrowPhase) anticipateTick(p *pairTester, a, b *collider, sweep collide.Sweep, manifolds []collide.Manifold, old []contact) {
+// advanceManifolds applies [ghostFilter.advanceManifold] to those of a pair's manifolds that need it, for the motion that was predicted.
+func (n *sweptNarrowPhase) advanceManifolds(p *pairTester, a, b *collider, sweep collide.Sweep, manifolds []collide.Manifold, old []contact) {
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	// Leave gravity out of the path, because a floor may well be holding the bodies up.
 	fall := bodyB.gravity.Scale(bodyB.linearDamping.halfTimeSq).AddScaled(bodyA.gravity, -bodyA.linearDamping.halfTimeSq)
@@ -179,7 +179,7 @@ func (n *sweptNarrowPhase) anticipateTick(p *pairTester, a, b *collider, sweep c
 		s.a.set(a, bodyA, bodyA.turn.Scale(share))
 		s.b.set(b, bodyB, bodyB.turn.Scale(share))
 		s.path, s.sweep, s.tester = path.Scale(share), sweep, p
-		changed := seamTest{n.bodies, n.contacts}.anticipate(s, m, loaded, &p.anchors[part])
+		changed := ghostFilter{n.bodies, n.contacts}.advanceManifold(s, m, loaded, &p.anchors[part])
 		if changed {
 			p.anchored |= 1 << part
 		}

@@ -63,7 +63,7 @@ func (n *sweptNarrowPhase) collideCached(job int, p *pairTester, pair colliderPa
 	if !mayRecycle(a, b) {
 		return n.collideSwept(p, a, b, old)
 	}
-	cached := batch.take(rowPair{a.row, b.row}.key())
+	cached := batch.rowsOf(rowPair{a.row, b.row}.key())
 	if len(cached) > 0 {
 		manifolds, ok := p.recycle(a, b, cached, old, n.bodies.dt)
 		if ok {
@@ -80,8 +80,8 @@ func (n *sweptNarrowPhase) collideCached(job int, p *pairTester, pair colliderPa
 	return manifolds
 }
 
-// take returns the rows of a pair. Pairs must be asked for in rising order.
-func (b *cacheBatch) take(key uint64) []cachedManifold {
+// rowsOf returns the rows of a pair. Pairs must be asked for in rising order.
+func (b *cacheBatch) rowsOf(key uint64) []cachedManifold {
 	rows := b.unread
 	for len(rows) > 0 && rows[0].key() < key {
 		rows = rows[1:]

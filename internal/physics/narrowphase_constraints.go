@@ -24,7 +24,7 @@ func (n *narrowPhase) writeConstraints(first int32, p *pairTester, a, b *collide
 	origin := a.pose.Position.Sub(bodyA.centre)
 	friction, restitution := mixMaterials(a.colliderProps, b.colliderProps)
 	if a.walking || b.walking {
-		friction = n.bodies.gripBetween(a, b)
+		friction = n.bodies.walkingFrictionOf(a, b)
 	}
 	var matched uint // has a bit for each old contact that a manifold has been warm started from
 	for part := range manifolds {

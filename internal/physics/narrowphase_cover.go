@@ -103,7 +103,7 @@ func (n *sweptNarrowPhase) dropCoveredJob(job int) {
 				continue
 			}
 			for part := at; part < end; part++ {
-				disarm(&n.solver.Manifolds[part])
+				clearPoints(&n.solver.Manifolds[part])
 				edges[part].Flags &^= solver.Tracked // or the next substep would find it again
 			}
 		}

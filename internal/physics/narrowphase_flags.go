@@ -28,11 +28,11 @@ func (b *body) turnsFast() bool {
 // isSpinner reports whether a body's rotation must be integrated in each substep. See [solver.Spinner].
 func (b *body) isSpinner() bool { return b.anisotropic && b.turnsFast() }
 
-// isOrdinary is a quick test for a pair that needs no flag: two like bodies that close slowly, as in a pile.
+// needsNoFlags is a quick test for a pair that needs no flag: two like bodies that close slowly, as in a pile.
 //
 // It must be true only where flagConstraints would set no flag. It compares pointers, and whether two
 // like bodies share their properties depends on the world's past, as after a restore to before a physics.set.
-func (n *sweptNarrowPhase) isOrdinary(a, b *collider, edge *solver.Edge) bool {
+func (n *sweptNarrowPhase) needsNoFlags(a, b *collider, edge *solver.Edge) bool {
 	const slowClosing = 1.99 // inner radii in a tick; a little below the 2 of isHardHit, to allow for rounding
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
 	return a.colliderProps == b.colliderProps && bodyA.bodyProps == bodyB.bodyProps && edge.Flags == 0 &&
@@ -54,7 +54,7 @@ func (n *sweptNarrowPhase) flagConstraints(first, count int32, a, b *collider) s
 	if isJointed && b.path.Sub(a.path).Len()+a.spinMargin+b.spinMargin > speculativeMargin {
 		ofPair |= solver.Jointed
 	}
-	isExact := isJointed && bodyB.kind == dynamic && n.joints.holdEitherExactly(a.body, b.body)
+	isExact := isJointed && bodyB.kind == dynamic && n.joints.holdEitherDirectly(a.body, b.body)
 	for at := first; at < first+count; at++ {
 		m, edge := &s.Manifolds[at], &s.Edges[at]
 		flags := edge.Flags | ofPair | ridingFlag(a, bodyA, b, bodyB, m)

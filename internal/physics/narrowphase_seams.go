@@ -49,15 +49,15 @@ func (n *sweptNarrowPhase) dropHidden(fixed []int32) {
 	for _, at := range fixed {
 		for _, by := range fixed {
 			if contacts[at].B != contacts[by].B && n.hides(by, at) {
-				disarm(&manifolds[at])
+				clearPoints(&manifolds[at])
 				break
 			}
 		}
 	}
 }
 
-// disarm leaves a manifold without points, so that it neither pushes nor touches.
-func disarm(m *simd.Manifold) {
+// clearPoints leaves a manifold without points, so that it neither pushes nor touches.
+func clearPoints(m *simd.Manifold) {
 	m.Friction, m.Impulses = simd.Quad{}, simd.Quad{}
 	for k := range m.Points {
 		m.Points[k].W = simd.NoPoint

@@ -8,14 +8,14 @@ import (
 	"github.com/lsd/lsd/internal/physics/solver"
 )
 
-// isBall reports whether a collider is a sphere about its body's centre of mass, and needs no more than [sweptNarrowPhase.writeBalls] does.
-func (c *collider) isBall() bool {
+// isCentredSphere reports whether a collider is a sphere about its body's centre of mass, and needs no more than [sweptNarrowPhase.writeSpherePair] does.
+func (c *collider) isCentredSphere() bool {
 	return c.kind == collide.KindSphere && c.leverArm == 0 && !c.tracked && c.rollingResistance == 0
 }
 
-// writeBalls is collideSwept and writeConstraints for two balls, in closed form. It returns 1 if they have a manifold,
+// writeSpherePair is collideSwept and writeConstraints for two centred spheres, in closed form. It returns 1 if they have a manifold,
 // which is that of their time of impact. If they miss, it is that of their closest approach, whose plane they never reach.
-func (n *sweptNarrowPhase) writeBalls(at int32, a, b *collider, old []contact) int32 {
+func (n *sweptNarrowPhase) writeSpherePair(at int32, a, b *collider, old []contact) int32 {
 	offset, path, touching := b.centroid.Sub(a.centroid), b.path.Sub(a.path), a.outerRadius+b.outerRadius
 	closing, distanceSq, then := -offset.Dot(path), offset.LenSq(), offset
 	if apart := distanceSq - float64(touching*touching); closing > 0 && apart > 0 {
@@ -35,7 +35,7 @@ func (n *sweptNarrowPhase) writeBalls(at int32, a, b *collider, old []contact) i
 	overlap := -fastMin(distance-touching, 0)
 	friction, restitution := mixMaterials(a.colliderProps, b.colliderProps)
 	if a.walking || b.walking {
-		friction = n.bodies.gripBetween(a, b)
+		friction = n.bodies.walkingFrictionOf(a, b)
 	}
 
 	// The records are set field by field: to copy a struct that was just written stalls the processor.

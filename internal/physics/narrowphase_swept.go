@@ -54,8 +54,8 @@ func (n *sweptNarrowPhase) collideAwake(job int, tester *pairTester, result *nar
 		var written int32
 		switch {
 		case b.kind == collide.KindPlane && len(own) == 0 && clearsPlane(a, b):
-		case a.isBall() && b.isBall():
-			written = n.writeBalls(next, a, b, own)
+		case a.isCentredSphere() && b.isCentredSphere():
+			written = n.writeSpherePair(next, a, b, own)
 		default:
 			manifolds := n.collideCached(job, tester, p, own)
 			written = n.writeConstraints(next, tester, a, b, manifolds, own)
@@ -67,7 +67,7 @@ func (n *sweptNarrowPhase) collideAwake(job int, tester *pairTester, result *nar
 			continue
 		}
 		result.noteTouched(bodies, b.body)
-		if !n.isOrdinary(a, b, &n.solver.Edges[next]) {
+		if !n.needsNoFlags(a, b, &n.solver.Edges[next]) {
 			result.flags |= n.flagConstraints(next, written, a, b)
 			if b.path.Sub(a.path).LenSq() > speculativeMargin*speculativeMargin {
 				n.noteObstacle(result, n.solver.Manifolds[next:next+written], a, b)
@@ -110,7 +110,7 @@ func (n *sweptNarrowPhase) collideSwept(p *pairTester, a, b *collider, old []con
 		}
 	}
 	if kept > 0 {
-		n.anticipateTick(p, a, b, sweep, found[:kept], old)
+		n.advanceManifolds(p, a, b, sweep, found[:kept], old)
 	}
 	return found[:kept]
 }
@@ -149,6 +149,6 @@ func (p *pairTester) mayTouch(a, b *collider, sweep collide.Sweep) bool {
 func (p *pairTester) sweepMesh(a *collider, pose *geom.Pose, mesh *collider, sweep collide.Sweep, out *manifoldBuffer) []collide.Manifold {
 	sweep.Path = sweep.Path.Neg()
 	found := out[:collide.SweepMesh(mesh.shape, &mesh.pose, a.shape, pose, sweep, p.triangles, &p.scratch, out)]
-	turnRound(found, mesh.pose.Position.Sub(pose.Position))
+	flipManifolds(found, mesh.pose.Position.Sub(pose.Position))
 	return found
 }

@@ -53,12 +53,12 @@ func (pool *testerPool) put(p *pairTester) {
 // normals point towards the mesh, and the points' offsets are from the pose.
 func (p *pairTester) collideMesh(a *collider, pose *geom.Pose, mesh *collider, margin float64, out *manifoldBuffer) []collide.Manifold {
 	found := out[:collide.CollideMesh(mesh.shape, &mesh.pose, a.shape, pose, margin, &p.scratch, out)]
-	turnRound(found, mesh.pose.Position.Sub(pose.Position))
+	flipManifolds(found, mesh.pose.Position.Sub(pose.Position))
 	return found
 }
 
-// turnRound exchanges the shapes of some manifolds. origin is where the first shape is, seen from the second.
-func turnRound(found []collide.Manifold, origin geom.Vec3) {
+// flipManifolds exchanges the shapes of some manifolds. origin is where the first shape is, seen from the second.
+func flipManifolds(found []collide.Manifold, origin geom.Vec3) {
 	for i := range found {
 		m := &found[i]
 		m.Normal = m.Normal.Neg()

@@ -18,8 +18,8 @@ const (
 	never = math.MaxFloat64
 )
 
-// mover is a collider that turns steadily about its body's centre of mass.
-type mover struct {
+// movingCollider is a collider that turns steadily about its body's centre of mass.
+type movingCollider struct {
 	collider           // a copy, whose pose is that at the time last asked for
 	start    geom.Pose // at time 0
 	centre   geom.Vec3
@@ -30,8 +30,8 @@ type mover struct {
 	swing, swung geom.Vec3
 }
 
-// set starts a mover from where a collider is as the tick begins.
-func (m *mover) set(c *collider, b *body, turn geom.Vec3) {
+// set starts a moving collider from where a collider is as the tick begins.
+func (m *movingCollider) set(c *collider, b *body, turn geom.Vec3) {
 	m.collider, m.start, m.centre, m.turn = *c, c.pose, b.centre, turn
 	m.swing, m.swung = geom.Vec3{}, geom.Vec3{}
 	if b.thin {
@@ -39,8 +39,8 @@ func (m *mover) set(c *collider, b *body, turn geom.Vec3) {
 	}
 }
 
-// resume starts a mover from where the solver has a collider's body now, for a duration at its present spin.
-func (m *mover) resume(bodies *bodySet, c *collider, now *simd.Body, duration float64) {
+// resume starts a moving collider from where the solver has a collider's body now, for a duration at its present spin.
+func (m *movingCollider) resume(bodies *bodySet, c *collider, now *simd.Body, duration float64) {
 	b := &bodies.all[c.body]
 	m.set(c, b, now.Turned.Vec())
 	if b.isSpinner() { // its Turned is exact, and its inertia is up to date
@@ -55,11 +55,11 @@ func (m *mover) resume(bodies *bodySet, c *collider, now *simd.Body, duration fl
 	}
 }
 
-// turnReach returns the furthest that a mover's turn takes its surface.
-func (m *mover) turnReach() float64 { return float64(m.leverArm * fastMin(m.turn.Len(), 2)) }
+// turnReach returns the furthest that a moving collider's turn takes its surface.
+func (m *movingCollider) turnReach() float64 { return float64(m.leverArm * fastMin(m.turn.Len(), 2)) }
 
 // longAxis returns the direction of a thin body's length, at time 0.
-func (m *mover) longAxis(b *body) geom.Vec3 {
+func (m *movingCollider) longAxis(b *body) geom.Vec3 {
 	rotation := m.start.Rotation
 	if m.isPart {
 		rotation = rotation.Mul(m.local.Rotation.Conj())
@@ -70,7 +70,7 @@ func (m *mover) longAxis(b *body) geom.Vec3 {
 // across returns the part of v that is perpendicular to a unit vector.
 func across(v, unit geom.Vec3) geom.Vec3 { return v.AddScaled(unit, -v.Dot(unit)) }
 
-func (m *mover) turnTo(time float64) {
+func (m *movingCollider) turnTo(time float64) {
 	m.pose = m.start
 	if m.leverArm == 0 || m.turn == (geom.Vec3{}) {
 		return
@@ -84,7 +84,7 @@ func (m *mover) turnTo(time float64) {
 // to where the solver's inertia has the body. It would otherwise have a lever about the long axis,
 // and the body would escape the contact by spinning about that.
 // A normal in the plane of the swing, as when a bat hits a ball, has no such lever.
-func (m *mover) solverArm(arm, normal geom.Vec3, time float64) geom.Vec3 {
+func (m *movingCollider) solverArm(arm, normal geom.Vec3, time float64) geom.Vec3 {
 	swing := m.swung.AddScaled(m.swing, time)
 	if outOfPlane := 10 * swing.Dot(normal); outOfPlane*outOfPlane*arm.LenSq() <= m.innerRadius*m.innerRadius {
 		return arm
@@ -94,7 +94,7 @@ func (m *mover) solverArm(arm, normal geom.Vec3, time float64) geom.Vec3 {
 
 // pairMotion is two colliders in steady motion, from time 0 to 1. a's centre of mass stands still, and b's moves along path.
 type pairMotion struct {
-	a, b mover
+	a, b movingCollider
 	path geom.Vec3
 	// sweep bounds the motion of b's surface relative to a's. Its path is that of b's centroid.
 	sweep  collide.Sweep
@@ -154,7 +154,7 @@ func (s *pairMotion) timeToTouch(m *collide.Manifold, time float64) float64 {
 // surfaceTurn returns the angle by which the turns change the shapes' relative orientation, at most.
 func (s *pairMotion) surfaceTurn() float64 {
 	var angle float64
-	for _, m := range [...]*mover{&s.a, &s.b} {
+	for _, m := range [...]*movingCollider{&s.a, &s.b} {
 		if m.leverArm > 0 {
 			angle += m.turn.Len()
 		}
@@ -234,7 +234,7 @@ func (p *pairTester) firstHit(path geom.Vec3, deep bool) float64 {
 	return first
 }
 
-// collideMoving completes the tester's motion, whose movers are set, and returns the manifolds at time 0 that the motion may close.
+// collideMoving completes the tester's motion, whose moving colliders are set, and returns the manifolds at time 0 that the motion may close.
 func (p *pairTester) collideMoving(path geom.Vec3) []collide.Manifold {
 	s := &p.motion
 	s.path, s.tester = path, p

@@ -25,12 +25,12 @@ func sweepAlongOwnPath(s *bodySet, c *collider, b *body) {
 	c.tracked = (c.leverArm > 0 || b.anisotropic) && b.turnsFast()
 	if c.angularMargin > slightMargin {
 		arm, angle := c.centroid.Sub(b.centre), b.turn.Len()
-		stray := fastMin(angle, 2) * arm.Len() // how far the centroid gets from c.path
+		deviation := fastMin(angle, 2) * arm.Len() // how far the centroid gets from c.path
 		if angle < straightTurn {
 			c.path = c.path.Add(b.turn.Cross(arm))
-			stray *= angle / 2
+			deviation *= angle / 2
 		}
-		c.spinMargin = float64(stray) + c.shape.SpinMargin(c.pose.Rotation.Conj().Rotate(b.turn))
+		c.spinMargin = float64(deviation) + c.shape.SpinMargin(c.pose.Rotation.Conj().Rotate(b.turn))
 	}
 	var bounds collide.AABB
 	if c.kind == collide.KindSphere || c.kind == collide.KindBox {

@@ -17,8 +17,8 @@ func (q *touchQuery) filterOf(c *collider) collisionFilter {
 	return collisionFilter{q.bodies.all[c.body].kind, c.sensor, c.layer, c.mask, c.group}
 }
 
-// barrier returns why colliders with two filters can never touch. With solid, a sensor's overlap is no touch.
-func (a collisionFilter) barrier(b collisionFilter, solid bool) api.Barrier {
+// barrierTo returns why colliders with two filters can never touch. With solid, a sensor's overlap is no touch.
+func (a collisionFilter) barrierTo(b collisionFilter, solid bool) api.Barrier {
 	anySensor := a.sensor || b.sensor
 	switch {
 	case a.sensor && b.sensor || anySensor && solid:
@@ -47,7 +47,7 @@ func (q *touchQuery) Barriers(others []scene.Row, solid bool) func(scene.Row) ap
 		}
 		c, least := &colliders[colliderAt[row]], api.NoOtherCollider
 		for theirs, list := range bodiesWith {
-			barrier := q.filterOf(c).barrier(theirs, solid)
+			barrier := q.filterOf(c).barrierTo(theirs, solid)
 			for i := 0; i < len(list) && barrier < least; i++ {
 				switch {
 				case list[i] == c.body:

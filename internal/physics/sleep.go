@@ -15,25 +15,25 @@ import (
 // An island falls asleep once every point of its bodies has stayed below the speed
 // for the time, and then is below the acceleration too. See [sleepLimits] for each body's own.
 const (
-	sleepTime         = 0.5  // s
-	sleepSpeed        = 0.05 // m/s
-	sleepAcceleration = 0.04 // m/s²; it keeps a slow pendulum awake at its turning points
-	adriftSleepSpeed  = 1e-4 // m/s
+	sleepTime             = 0.5  // s
+	sleepSpeed            = 0.05 // m/s
+	sleepAcceleration     = 0.04 // m/s²; it keeps a slow pendulum awake at its turning points
+	unsupportedSleepSpeed = 1e-4 // m/s
 )
 
 // sleepLimits are the thresholds below which a body counts as still.
 type sleepLimits struct {
-	restingSpeed float64 // while it rests on something; see [integrator.isResting]
-	adriftSpeed  float64 // while it does not
-	acceleration float64
+	restingSpeed     float64 // while it rests on something; see [integrator.isResting]
+	unsupportedSpeed float64 // while it does not
+	acceleration     float64
 }
 
 // setSleepSpeed sets the thresholds from the column sleep_speed. By default a
 // body that drifts or swings, however slowly, goes on doing so, as nothing would stop it.
 func (s *sleepLimits) setSleepSpeed(given scene.Opt[float64]) {
-	*s = sleepLimits{restingSpeed: sleepSpeed, adriftSpeed: adriftSleepSpeed, acceleration: sleepAcceleration}
+	*s = sleepLimits{restingSpeed: sleepSpeed, unsupportedSpeed: unsupportedSleepSpeed, acceleration: sleepAcceleration}
 	if given.Set {
-		*s = sleepLimits{restingSpeed: given.Value, adriftSpeed: given.Value, acceleration: sleepAcceleration * (given.Value / sleepSpeed)}
+		*s = sleepLimits{restingSpeed: given.Value, unsupportedSpeed: given.Value, acceleration: sleepAcceleration * (given.Value / sleepSpeed)}
 	}
 }
 
@@ -57,7 +57,7 @@ func newSleepTimer(dt float64) sleepTimer {
 func (s sleepTimer) isMoving(b *body, velocity, spin, moved *geom.Vec3, constrained, resting bool) bool {
 	// The solver undoes an overlap without leaving a velocity, so the distance moved counts too.
 	speed := max(velocity.Len()+float64(spin.Len()*b.radius), moved.Len()/s.dt)
-	return speed >= b.restingSpeed || !resting && speed >= b.adriftSpeed || !constrained && b.gravity != geom.Vec3{}
+	return speed >= b.restingSpeed || !resting && speed >= b.unsupportedSpeed || !constrained && b.gravity != geom.Vec3{}
 }
 
 // isAccelerating reports whether the forces on a body are out of balance, given the changes of its velocities in this tick.

@@ -23,7 +23,7 @@ type trackingSolver struct {
 	joints  *jointSet
 	solver  *solver.Solver
 	testers *testerPool
-	seams   seamTest
+	ghosts  ghostFilter
 
 	manifolds   *manifoldSet // of the step that is running
 	spinners    []int32
@@ -31,7 +31,7 @@ type trackingSolver struct {
 }
 
 func newTrackingSolver(bodies *bodySet, active *activeSet, contacts *contactSet, joints *jointSet, sv *solver.Solver, testers *testerPool, options solver.Options) *trackingSolver {
-	s := &trackingSolver{bodies: bodies, active: active, joints: joints, solver: sv, testers: testers, seams: seamTest{bodies, contacts}}
+	s := &trackingSolver{bodies: bodies, active: active, joints: joints, solver: sv, testers: testers, ghosts: ghostFilter{bodies, contacts}}
 	options.Recollide = s.recollide
 	sv.SetOptions(options)
 	return s
@@ -90,14 +90,14 @@ func (s *trackingSolver) chooseRestitution(anyJoints bool) {
 		if a, b := s.bodiesOf(at); anyJoints && s.joints.holdEither(a, b) {
 			ofA, ofB := s.bouncyPairs[e.A], s.bouncyPairs[e.B]
 			switch {
-			case s.isDynamicPair(e) && s.joints.holdEitherExactly(a, b) && !ofA.anyInexact && !ofB.anyInexact:
+			case s.isDynamicPair(e) && s.joints.holdEitherDirectly(a, b) && !ofA.anyInexact && !ofB.anyInexact:
 				s.solver.Extras[at].ThroughJoints = true
 			case e.Flags&solver.Tracked == 0 && ofA.count < 2 && ofB.count < 2:
 				continue
 			}
 		}
 		e.Flags = e.Flags&^solver.Bouncy | solver.Impacts
-		s.solver.Manifolds[at].Offset.W = simd.Elsewhere // in place of its restitution, so that the kernels add no bounce
+		s.solver.Manifolds[at].Offset.W = simd.NoBounce // in place of its restitution, so that the kernels add no bounce
 		s.manifolds.flags |= solver.Impacts
 	}
 }
@@ -116,7 +116,7 @@ func (s *trackingSolver) countBouncyPairs() {
 		if !s.isDynamicPair(e) {
 			continue
 		}
-		isExact := s.joints.holdEitherExactly(s.bodiesOf(at))
+		isExact := s.joints.holdEitherDirectly(s.bodiesOf(at))
 		for _, body := range [...]int32{e.A, e.B} {
 			pairs := &s.bouncyPairs[body]
 			pairs.count, pairs.anyInexact = min(pairs.count+1, 2), pairs.anyInexact || !isExact

@@ -37,7 +37,7 @@ func (s *trackingSolver) recollide(first int32, movedA, movedB *simd.Body) {
 		}
 		now, motion := &found[part], &p.motion
 		motion.a.pose, motion.b.pose = motion.a.start, motion.b.start
-		changed := s.seams.anticipate(motion, now, bearsLoad(now, old), &p.anchors[0])
+		changed := s.ghosts.advanceManifold(motion, now, bearsLoad(now, old), &p.anchors[0])
 		if !changed {
 			motion.anchor(now, 0, &p.anchors[0])
 		}

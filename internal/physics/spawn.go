@@ -39,15 +39,15 @@ func (m *model) forget(t *runtime.Tick, objects []scene.Row) {
 	m.dropContacts(t, objects)
 }
 
-// letGo releases the joints that were moved to a copy.
-func (m *model) letGo(t *runtime.Tick, objects []scene.Row) {
+// detachJoints releases the joints that were moved to a copy.
+func (m *model) detachJoints(t *runtime.Tick, objects []scene.Row) {
 	m.joints.set.DetachFrom(t, objects, m.sleepers.wakeAt)
 	m.sleepers.commitWakes(t)
 }
 
-// reenter treats a body or a part that was disabled and enabled again since the last step as one that
+// reenable treats a body or a part that was disabled and enabled again since the last step as one that
 // has left and comes back. It keeps its velocities, and loses its contacts, warm starts and sleep.
-func (m *model) reenter(t *runtime.Tick, row scene.Row) {
+func (m *model) reenable(t *runtime.Tick, row scene.Row) {
 	bodies := m.bodies
 	if bodies.bodyAt[row] == none || bodies.presence.All()[row] == absent {
 		return
@@ -150,8 +150,8 @@ func (s *bodySettings) forget(t *runtime.Tick, objects []scene.Row) {
 	tables.DeleteFunc(t, s.table, func(setting *bodySetting) bool { return isAmong(objects, scene.Row(setting.Object)) })
 }
 
-// adoptSpawned follows the fields of a copy that the runtime has just reset and placed.
-func (c *changeTracker) adoptSpawned(t *runtime.Tick, objects []scene.Row) {
+// afterSpawn follows the fields of a copy that the runtime has just reset and placed.
+func (c *changeTracker) afterSpawn(t *runtime.Tick, objects []scene.Row) {
 	bodies := c.bodies
 	for _, row := range objects {
 		i := bodies.bodyAt[row]

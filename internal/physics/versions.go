@@ -122,7 +122,7 @@ func version2() version {
 	}
 	v.solver = func(_ *runtime.Loader, m *model) solverStage {
 		return newTrackingSolver(m.bodies, m.active, m.contacts, m.joints, m.solver, m.testers, solver.Options{
-			RevisedKernels: true, SplitColumns: true, CarryWarmStart: true, SkipIdleRolling: true, GroupCompounds: true,
+			ExtendedKernels: true, SplitColumns: true, CarryWarmStart: true, SkipIdleRolling: true, GroupCompounds: true,
 		})
 	}
 	v.correction = func(_ *runtime.Loader, m *model) correctionStage {
@@ -142,7 +142,7 @@ func version2() version {
 		return newSensorTracker(l, m.bodies, m.contacts, m.testers, (*sensorTracker).shapePassed)
 	}
 	v.changes = func(l *runtime.Loader, m *model) changeStage {
-		l.OnEnable(m.reenter)
+		l.OnEnable(m.reenable)
 		return newLimbCarrier(l, newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers), m.joints)
 	}
 	v.contactEvents = func(l *runtime.Loader, m *model) contactEventStage {
@@ -178,6 +178,6 @@ func (v version) newWorld(l *runtime.Loader, m *model) *world {
 	v.controls(l, m)
 	v.commands(l, m)
 	l.BeforeSpawn(m.forget)
-	l.OnDespawn(m.letGo)
+	l.OnDespawn(m.detachJoints)
 	return w
 }

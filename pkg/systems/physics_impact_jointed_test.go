@@ -17,7 +17,7 @@ func TestPhysicsAHitFeelsTheMassBehindAJoint(t *testing.T) {
 	trials(t, 60, func(t *testing.T, d *draws) {
 		mass, speed, e := d.scale(0.1, 1000), d.scale(2, 30), []float64{0, 0.5, 0.8, 1}[d.IntN(4)]
 		plate, x, inverseMass := d.scale(1, 20), d.Between(0.3, 0.8), 0.0 // the last is the effective one
-		l := revised("gravity: 0").dynamic("plate", "position: [0.5, 0.025, 0], scale: [1, 0.05, 1], mass: %v", plate)
+		l := awakeV2("gravity: 0").dynamic("plate", "position: [0.5, 0.025, 0], scale: [1, 0.05, 1], mass: %v", plate)
 		switch d.pick("wall", "servo", "car", "door") {
 		case "wall":
 			l.joint("a: plate, joint: fixed")
@@ -42,7 +42,7 @@ func TestPhysicsAHitFeelsTheMassBehindAJoint(t *testing.T) {
 func TestPhysicsABallBouncesOffAWeldedPlateAsOffTheFloor(t *testing.T) {
 	trials(t, 10, func(t *testing.T, d *draws) {
 		height, e := d.Between(1, 3), d.Between(0.5, 1)
-		l := revised().dynamic("plate", "position: [0, 0, -0.05], scale: [9, 9, 0.1], mass: 1").joint("a: plate, joint: fixed").
+		l := awakeV2().dynamic("plate", "position: [0, 0, -0.05], scale: [9, 9, 0.1], mass: 1").joint("a: plate, joint: fixed").
 			dynamic("ball", "mesh: sphere, scale: 0.2, position: [0, 0, %v], velocity: [1, 0, 0], mass: 50, restitution: %v", height+0.1, e)
 		w := l.load(t)
 		for velocityOf(w, "ball").Z <= 0 && w.Tick() < 100 {
@@ -57,7 +57,7 @@ func TestPhysicsABallBouncesOffAWeldedPlateAsOffTheFloor(t *testing.T) {
 func TestPhysicsAHitThatBreaksAJointGoesOnThroughIt(t *testing.T) {
 	trials(t, 10, func(t *testing.T, d *draws) {
 		mass, speed, e := d.scale(10, 200), d.scale(3, 10), d.Between(0, 1)
-		l := revised("gravity: 0").dynamic("plate", "position: [0, 0.025, 0], scale: [1, 0.05, 1], mass: 5").joint("a: plate, joint: fixed, break_force: 300")
+		l := awakeV2("gravity: 0").dynamic("plate", "position: [0, 0.025, 0], scale: [1, 0.05, 1], mass: 5").joint("a: plate, joint: fixed, break_force: 300")
 		w := l.shoot(d, 0, mass, speed, e).load(t).To(10)
 		ball, plate := velocityOf(w, "ball").Y, velocityOf(w, "plate").Y
 		within(t, l, "the loss of momentum", mass*(speed-ball)-5*plate, 300.0/60, 0.1)
@@ -68,7 +68,7 @@ func TestPhysicsAHitThatBreaksAJointGoesOnThroughIt(t *testing.T) {
 func TestPhysicsAnImpactTravelsThroughBallsOnStrings(t *testing.T) {
 	trials(t, 10, func(t *testing.T, d *draws) {
 		speed, gap := d.Between(1.2, 3), d.Between(0, 0.001)
-		l := revised("gravity: 0")
+		l := awakeV2("gravity: 0")
 		for i := range 5 {
 			at, velocity := xyz((0.1+gap)*float64(i), 0, 0), geom.Vec3{}
 			if i == 0 {

@@ -26,7 +26,7 @@ func TestPhysicsAFallPastALedgeChangesNothing(t *testing.T) {
 		if mesh == "capsule" {
 			scale.Z *= 2
 		}
-		l := ledge(revised(), d, frame).dynamic("it", "mesh: %s, scale: %v, position: %v, rotation: %v, velocity: [0, 0, %v], restitution: %s",
+		l := ledge(awakeV2(), d, frame).dynamic("it", "mesh: %s, scale: %v, position: %v, rotation: %v, velocity: [0, 0, %v], restitution: %s",
 			mesh, scale, frame.Rotate(xyz(size/2+d.scale(0.001, 0.05), 0, size+d.scale(0.02, 2))), rotation, 0.1-d.scale(0.1, 60), d.pick("0", "0.8"))
 		w := l.load(t)
 		want := velocityOf(w, "it").Add(xyz(0, 0, -gravity))
@@ -39,7 +39,7 @@ func TestPhysicsAThinHitOnAnEdge(t *testing.T) {
 	trials(t, 60, func(t *testing.T, d *draws) {
 		radius, speed, cut, frame := d.scale(0.03, 0.4), d.scale(5, 100), d.Between(0.2, 1.35), d.rotation()
 		e, normal := float64(d.IntN(2)), xyz(math.Sin(cut), 0, math.Cos(cut))
-		l := ledge(revised("gravity: 0"), d, frame).dynamic("it", "mesh: sphere, scale: %v, position: %v, velocity: %v, restitution: %v",
+		l := ledge(awakeV2("gravity: 0"), d, frame).dynamic("it", "mesh: sphere, scale: %v, position: %v, velocity: %v, restitution: %v",
 			2*radius, frame.Rotate(xyz(radius*normal.X, 0, radius+d.Between(0.1, 1))), frame.Rotate(xyz(0, 0, -speed)), e)
 		change := frame.Rotate(normal.Scale((1 + e) * speed * normal.Z))
 		got := velocityOf(l.load(t).To(30), "it").Sub(frame.Rotate(xyz(0, 0, -speed)))
@@ -52,7 +52,7 @@ func TestPhysicsAThinCut(t *testing.T) {
 	trials(t, 60, func(t *testing.T, d *draws) {
 		radius, other, speed, cut, frame := d.scale(0.02, 0.5), d.scale(0.02, 0.5), d.scale(2, 100), d.Between(0, 1.48), d.rotation()
 		line, mass, e := frame.Rotate(xyz(math.Cos(cut), math.Sin(cut), 0)), d.scale(0.2, 5), d.Between(0.3, 1)
-		l := revised("gravity: 0").dynamic("cue", "mesh: sphere, scale: %v, mass: 1, position: %v, velocity: %v, friction: 0, restitution: %v",
+		l := awakeV2("gravity: 0").dynamic("cue", "mesh: sphere, scale: %v, mass: 1, position: %v, velocity: %v, friction: 0, restitution: %v",
 			2*radius, line.Scale(-radius-other).Add(frame.Rotate(xyz(-d.Between(0.1, 0.5), 0, 0))), frame.Rotate(xyz(speed, 0, 0)), e).
 			dynamic("red", "mesh: %s, scale: %v, mass: %v, rotation: %v", "sphere", 2*other, mass, frame)
 		want := line.Scale((1 + e) * speed * math.Cos(cut) / (1 + mass))
@@ -65,7 +65,7 @@ func TestPhysicsAFastBatHitsABall(t *testing.T) {
 	trials(t, 60, func(t *testing.T, d *draws) {
 		length, width, radius, spin, frame := d.scale(0.3, 3), d.scale(0.01, 0.06), d.scale(0.015, 0.05), d.scale(4, 170), d.rotation()
 		along, angle, e := d.Between(0.75, 0.95)*length, d.Between(0.4, 2.5), d.Between(0.7, 1)
-		l := revised("gravity: 0").add("oid: bat, body: %s, scale: %v, rotation: %v, angular_velocity: %v, friction: 0",
+		l := awakeV2("gravity: 0").add("oid: bat, body: %s, scale: %v, rotation: %v, angular_velocity: %v, friction: 0",
 			d.pick("kinematic", "kinematic, collider: mesh", "dynamic, mass: 1e5"), xyz(2*length, width, 0.2), frame, frame.Rotate(xyz(0, 0, spin))).
 			dynamic("ball", "mesh: sphere, scale: %v, mass: 0.1, position: %v, restitution: %v",
 				2*radius, frame.Mul(geom.AxisAngle(xyz(0, 0, 1), angle)).Rotate(xyz(along, width/2+radius, 0)), e)
@@ -78,7 +78,7 @@ func TestPhysicsAFastBatHitsABall(t *testing.T) {
 func TestPhysicsAFastBatMissesWhatIsOutOfReach(t *testing.T) {
 	trials(t, 30, func(t *testing.T, d *draws) {
 		length, radius, frame := d.scale(0.3, 3), d.scale(0.015, 0.2), d.rotation()
-		l := revised("gravity: 0").add("oid: bat, body: %s, scale: %v, rotation: %v, angular_velocity: %v",
+		l := awakeV2("gravity: 0").add("oid: bat, body: %s, scale: %v, rotation: %v, angular_velocity: %v",
 			d.pick("kinematic", "dynamic"), xyz(2*length, 0.04, 0.02), frame, frame.Rotate(xyz(0, 0, d.scale(4, 170)))).
 			dynamic("ball", "mesh: sphere, scale: %v, position: %v", 2*radius, frame.Mul(d.heading()).Rotate(xyz(length+radius+d.scale(0.003, 0.05), 0, 0)))
 		within(t, l, "the ball's speed", velocityOf(l.load(t).To(60), "ball").Len(), 0, 1e-6)
@@ -88,7 +88,7 @@ func TestPhysicsAFastBatMissesWhatIsOutOfReach(t *testing.T) {
 func TestPhysicsASpinningRodDoesNotPassThroughAPost(t *testing.T) {
 	trials(t, 40, func(t *testing.T, d *draws) {
 		length, angle := d.scale(0.5, 3), d.Between(0.5, 2.5)
-		l := revised("gravity: 0").add("oid: post, body: static, %s, scale: [0.03, 0.03, 1], position: %v",
+		l := awakeV2("gravity: 0").add("oid: post, body: static, %s, scale: [0.03, 0.03, 1], position: %v",
 			d.pick("mesh: box", "mesh: cylinder", "collider: mesh"), xyz(math.Cos(angle), math.Sin(angle), 0).Scale(d.Between(0.4, 0.9)*length)).
 			dynamic("rod", "scale: %v, angular_velocity: [0, 0, %v]", xyz(2*length, d.scale(0.01, 0.05), 0.05), d.scale(10, 300)).
 			joint("joint: hinge, a: rod")
@@ -102,7 +102,7 @@ func TestPhysicsASpinningRodDoesNotPassThroughAPost(t *testing.T) {
 func TestPhysicsNothingIsPushedThroughAFloor(t *testing.T) {
 	trials(t, 30, func(t *testing.T, d *draws) {
 		size, load := d.scale(0.03, 0.3), d.scale(0.5, 2)
-		l := revised().file("grid.obj", gridOBJ(4, 50)).
+		l := awakeV2().file("grid.obj", gridOBJ(4, 50)).
 			add("oid: floor, body: static, %s", d.pick("mesh: grid.obj", "mesh: grid.obj", "scale: [200, 200, 0.01], position: [0, 0, -0.005]")).
 			dynamic("small", "mesh: %s, scale: %v, position: [3, 1, %v], rotation: %v", d.pick("box", "sphere", "cylinder"), size, size/2, d.heading()).
 			add("oid: crate, body: %s, scale: %v, position: [3.01, 1, %v]", d.pick("dynamic", "dynamic, density: 8000", "kinematic, velocity: [0, 0, -2]"), load, size+load/2+d.scale(0.05, 3))
@@ -118,7 +118,7 @@ func TestPhysicsNothingIsPushedThroughAFloor(t *testing.T) {
 func TestPhysicsASensorSeesWhatGrazesIt(t *testing.T) {
 	trials(t, 60, func(t *testing.T, d *draws) {
 		size, frame, overlap := d.scale(0.05, 1), d.rotation(), d.scale(0.002, 0.02)*float64(1-2*d.IntN(2))
-		l := revised("gravity: 0").add("oid: gate, body: static, sensor: true, %s, scale: [0.02, 2, 2], rotation: %v", d.pick("mesh: box", "collider: mesh", "collider: hull"), frame).
+		l := awakeV2("gravity: 0").add("oid: gate, body: static, sensor: true, %s, scale: [0.02, 2, 2], rotation: %v", d.pick("mesh: box", "collider: mesh", "collider: hull"), frame).
 			dynamic("it", "mesh: %s, scale: %v, position: %v, rotation: %v, velocity: %v",
 				d.pick("sphere", "box", "cylinder"), size, frame.Rotate(xyz(-d.Between(1, 2), 1+size/2-overlap, 0)), frame, frame.Rotate(xyz(d.scale(4, 300), 0, 0)))
 		var want []string
@@ -139,7 +139,7 @@ func TestPhysicsAnImpactTravelsThroughARow(t *testing.T) {
 		if mesh == "box" { // faster ones would magnify any tilt at each hit
 			speed = min(speed, 20*size+0.3)
 		}
-		l, runUp := revised("gravity: 0"), speed*d.Between(0.02, 0.1)
+		l, runUp := awakeV2("gravity: 0"), speed*d.Between(0.02, 0.1)
 		for i := range count {
 			x, v := float64(i)*(size+gap), 0.0
 			if i < strikers {
@@ -161,7 +161,7 @@ func TestPhysicsAnImpactTravelsThroughARow(t *testing.T) {
 
 func TestPhysicsACradleOnStringsSwingsOn(t *testing.T) {
 	const count, size, length, angle = 5, 0.1, 0.6, 0.6
-	l := revised()
+	l := awakeV2()
 	for i := range count {
 		pivot, hang := xyz(float64(i)*(size+0.0005), 0, 0), xyz(0, 0, -length)
 		if i == 0 {
@@ -184,14 +184,14 @@ func TestPhysicsACradleOnStringsSwingsOn(t *testing.T) {
 // A ball that hits two that touch goes back at a fifth of its speed, and they leave at 2√3/5 of it.
 func TestPhysicsASymmetricImpactStaysSymmetric(t *testing.T) {
 	const ball = "mesh: sphere, scale: 0.1, friction: 0, restitution: 1, position: "
-	l := revised("gravity: 0").dynamic("cue", ball+"[-1, 0, 0], velocity: [5, 0, 0]").dynamic("left", ball+"[0, 0.05, 0]").dynamic("right", ball+"[0, -0.05, 0]")
+	l := awakeV2("gravity: 0").dynamic("cue", ball+"[-1, 0, 0], velocity: [5, 0, 0]").dynamic("left", ball+"[0, 0.05, 0]").dynamic("right", ball+"[0, -0.05, 0]")
 	w := l.load(t).To(30)
 	nearPoint(t, "the cue ball", velocityOf(w, "cue"), xyz(-1, 0, 0), 0.01)
 	nearPoint(t, "the left ball", velocityOf(w, "left"), xyz(3, math.Sqrt(3), 0), 0.01)
 }
 
 func TestPhysicsABallBouncesOffAPlateAsOffTheFloor(t *testing.T) {
-	l := revised().add("oid: floor, body: static, mesh: plane").dynamic("plate", "scale: [1, 1, 0.1], position: [0, 0, 0.05], mass: 1").
+	l := awakeV2().add("oid: floor, body: static, mesh: plane").dynamic("plate", "scale: [1, 1, 0.1], position: [0, 0, 0.05], mass: 1").
 		dynamic("ball", "mesh: sphere, scale: 0.2, position: [0, 0, 2.2], mass: 2, restitution: 0.8")
 	w, peak := l.load(t), 0.0
 	for tick := int64(45); tick < 90; tick++ {
@@ -203,7 +203,7 @@ func TestPhysicsABallBouncesOffAPlateAsOffTheFloor(t *testing.T) {
 func TestPhysicsATumblingBounceKeepsItsEnergy(t *testing.T) {
 	trials(t, 20, func(t *testing.T, d *draws) {
 		body := d.solid(d.scale(0.1, 1), d.scale(0.2, 1.5))
-		l := revised().add("oid: floor, body: static, mesh: plane, friction: 0").
+		l := awakeV2().add("oid: floor, body: static, mesh: plane, friction: 0").
 			dynamic("it", "%v, position: [0, 0, 3], rotation: %v, angular_velocity: %v, restitution: 1", body, d.rotation(), d.vector(5))
 		w := l.load(t)
 		start := energyOf(w, "it", body.moments)
@@ -215,7 +215,7 @@ func TestPhysicsATumblingBounceKeepsItsEnergy(t *testing.T) {
 func TestPhysicsSpinningRodsCollide(t *testing.T) {
 	trials(t, 30, func(t *testing.T, d *draws) {
 		rods := []solid{d.solid(d.scale(0.02, 0.2), d.scale(1, 2)), d.solid(d.scale(0.02, 0.2), d.scale(1, 2))}
-		l, e := revised("gravity: 0"), d.pick("0", "0.5", "1")
+		l, e := awakeV2("gravity: 0"), d.pick("0", "0.5", "1")
 		for i, rod := range rods {
 			side := float64(2*i - 1)
 			l.dynamic(fmt.Sprint("rod", i), "%v, mass: 1, position: %v, rotation: %v, velocity: [%v, 0, 0], angular_velocity: %v, restitution: %s",

@@ -13,7 +13,7 @@ func TestPhysicsAChainHoldsAnyLoad(t *testing.T) {
 		links, pitch, mass := 8+d.IntN(12), d.scale(0.05, 0.3), d.scale(0.05, 1)
 		heading, kind := d.heading(), d.pick("ball", "hinge")
 		along := func(i float64) geom.Vec3 { return heading.Rotate(xyz(i*pitch, 0, 0)) }
-		l := revised()
+		l := awakeV2()
 		for i := range links + 1 {
 			size, weight, parent := xyz(0.9, 0.15, 0.15).Scale(pitch), mass, ""
 			if i == links {
@@ -44,7 +44,7 @@ func TestPhysicsABodyThatTurnsOffCentreKeepsItsSpeed(t *testing.T) {
 		shape, axis, centre := d.solid(d.scale(0.05, 0.4), d.scale(0.02, 0.05)), frame.Rotate(xyz(0, 0, 1)), frame.Rotate(xyz(radius, 0, 0))
 		spin := axis.Scale(speed)
 		scene := func(joint string) *physicsScene {
-			return revised("gravity: 0").
+			return awakeV2("gravity: 0").
 				dynamic("rotor", "%v, mass: 1, position: %v, rotation: %v, velocity: %v, angular_velocity: %v", shape, centre, frame, spin.Cross(centre), spin).
 				joint("name: j, a: rotor, anchor: [0, 0, 0], axis: %v, joint: %s", axis, joint)
 		}
@@ -75,7 +75,7 @@ func TestPhysicsAPassiveArmFollowsRungeKutta(t *testing.T) {
 	}
 	trials(t, 4, func(t *testing.T, d *draws) {
 		s := [4]float64{d.Between(-2, 2), d.Between(-2, 2)}
-		l, anchor := revised(), geom.Vec3{}
+		l, anchor := awakeV2(), geom.Vec3{}
 		l.head += "\nrate: 500"
 		for i, parent := range []string{"position: " + fmt.Sprint(s[0]), "b: l0, position: " + fmt.Sprint(s[1]-s[0])} {
 			turn := geom.AxisAngle(xyz(0, 1, 0), s[i])

@@ -97,7 +97,7 @@ func TestPhysicsSetRefusesBadValues(t *testing.T) {
 func TestPhysicsARestoreToBeforeASetLeavesNoTrace(t *testing.T) {
 	trials(t, 40, func(t *testing.T, d *draws) {
 		const box = "scale: 0.1, center_of_mass: [0.04, 0, 0]"
-		s := revised("gravity: 0").dynamic("a", box).
+		s := awakeV2("gravity: 0").dynamic("a", box).
 			dynamic("b", box+", position: [0, 0, 0.12], velocity: [0, 0, %v], angular_velocity: [0, %v, 0]", -d.Between(6, 6.5), d.Between(-10, 10)).build(t)
 		captures, used := s.Load(t, 1).Captures(5), s.Load(t, 1)
 		used.Send(6, "physics.set", `{"object": "a", "friction": 0.1}`)
@@ -110,7 +110,7 @@ func TestPhysicsARestoreToBeforeASetLeavesNoTrace(t *testing.T) {
 
 // The iterative solver would let this chain stretch to 3 m.
 func TestPhysicsARagdollThatIsSetToUnevenMassesHoldsTogether(t *testing.T) {
-	l := revised("gravity: 0")
+	l := awakeV2("gravity: 0")
 	for i := range 7 {
 		l.dynamic(link(i), "mesh: sphere, scale: 0.2, mass: 1, position: [%v, 0, 0], velocity: [0, %v, 0]", 0.3*float64(i), i-3)
 		if i > 0 {

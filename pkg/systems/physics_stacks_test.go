@@ -14,7 +14,7 @@ import (
 
 // tiles returns a scene with a row of separate static tiles along x, whose tops are at z = 0.
 func tiles(pitch float64, count int, more string) *physicsScene {
-	l := revised()
+	l := awakeV2()
 	for i := range count {
 		l.add("oid: tile%d, body: static, position: [%v, 0, -0.25], scale: [%v, 4, 0.5], %s", i, float64(i)*pitch, pitch, more)
 	}
@@ -46,7 +46,7 @@ func TestPhysicsALightBoxCarriesAFarHeavierOne(t *testing.T) {
 	trials(t, 20, func(t *testing.T, d *draws) {
 		size, ratio, drop := d.scale(0.1, 1), d.scale(30, 1000), []float64{0, d.scale(0.05, 0.5)}[d.IntN(2)]
 		load := size * d.Between(1, 3)
-		l := revised().add("oid: floor, body: static, %s", d.pick("mesh: plane", "mesh: plane, collider: mesh, scale: 99")).
+		l := awakeV2().add("oid: floor, body: static, %s", d.pick("mesh: plane", "mesh: plane, collider: mesh, scale: 99")).
 			dynamic("light", "scale: %v, position: [3, 1, %v], mass: 1", size, size/2).
 			dynamic("heavy", "scale: %v, position: [%v, 1, %v], mass: %v", load, 3+0.1*size, size+load/2+drop, ratio)
 		w := l.load(t).To(240)
@@ -58,7 +58,7 @@ func TestPhysicsALightBoxCarriesAFarHeavierOne(t *testing.T) {
 func TestPhysicsATallColumnStands(t *testing.T) {
 	trials(t, 10, func(t *testing.T, d *draws) {
 		size, count := d.scale(0.1, 1), 10+d.IntN(21)
-		l := revised().add("oid: floor, body: static, mesh: plane")
+		l := awakeV2().add("oid: floor, body: static, mesh: plane")
 		for i := range count {
 			l.dynamic(fmt.Sprint("b", i), "scale: %v, position: %v", size, xyz(d.Between(-0.01, 0.01), d.Between(-0.01, 0.01), float64(i)+0.5).Scale(size))
 		}
@@ -70,7 +70,7 @@ func TestPhysicsATallColumnStands(t *testing.T) {
 // With so many bodies the solver takes the islands in groups.
 func TestPhysicsDistantPilesLeaveAColumnAlone(t *testing.T) {
 	top := func(pyramids int) geom.Vec3 {
-		l := revised().add("oid: floor, body: static, mesh: plane")
+		l := awakeV2().add("oid: floor, body: static, mesh: plane")
 		for i := range 30 {
 			l.dynamic(fmt.Sprint("b", i), "position: [0, 0, %v]", float64(i)+0.5)
 		}
@@ -90,7 +90,7 @@ func TestPhysicsABoxWithLittleInertiaRests(t *testing.T) {
 	trials(t, 10, func(t *testing.T, d *draws) {
 		size := d.scale(0.1, 1)
 		moment := size * size / 6 / d.scale(15, 500)
-		l := revised().add("oid: floor, body: static, mesh: plane").
+		l := awakeV2().add("oid: floor, body: static, mesh: plane").
 			dynamic("box", "scale: %v, position: [0, 0, %v], rotation_deg: %v, mass: 1, inertia: %v", size, 0.6*size, d.vector(5), xyz(moment, moment, moment))
 		w := l.load(t).To(180)
 		within(t, l, "the height", w.Position("box").Z, size/2, 0.002)

@@ -17,7 +17,7 @@ const mostSinking = 0.002
 func gripper(d *draws, mass, force float64) *physicsScene {
 	heading := d.heading()
 	motor := d.pick("speed, target: 0.1", "position, target: 0.02, max_speed: 0.2", "force, target: 1e6", "position, target: 0.02, stiffness: 1e5, damping: 100")
-	l := revised().dynamic("cube", "scale: 0.05, rotation: %v, mass: %v", heading, mass).
+	l := awakeV2().dynamic("cube", "scale: 0.05, rotation: %v, mass: %v", heading, mass).
 		dynamic("hand", "position: [0, 0, 0.1], scale: 0.05, mass: 0.5").joint("a: hand, joint: slider, motor: position, stiffness: %v, damping: %v, action: up", 100*(mass+0.6), 20*(mass+0.6))
 	for i, drive := range []string{fmt.Sprintf("motor: %s, max_force: %v", motor, force), "mimic: j0"} {
 		inwards := heading.Rotate(xyz(float64(1-2*i), 0, 0))
@@ -53,7 +53,7 @@ func TestPhysicsLightFingersHoldWhatFrictionCanBear(t *testing.T) {
 func TestPhysicsALightPlatformLiftsAHeavyCrate(t *testing.T) {
 	trials(t, 6, func(t *testing.T, d *draws) {
 		mass, speed := d.scale(200, 2500), d.Between(0.1, 0.5)
-		w := revised().dynamic("platform", "scale: [1.6, 1.6, 0.05], mass: 5").
+		w := awakeV2().dynamic("platform", "scale: [1.6, 1.6, 0.05], mass: 5").
 			dynamic("crate", "position: %v, rotation: %v, mass: %v", xyz(d.Between(-0.1, 0.1), d.Between(-0.1, 0.1), 0.525), d.heading(), mass).
 			joint("name: j, a: platform, joint: slider, motor: speed, target: %v, max_force: %v", speed, mass*d.Between(15, 50)).load(t).To(90)
 		near(t, "height of the crate above the platform", w.Position("crate").Z-w.Position("platform").Z, 0.525, mostSinking)
@@ -67,7 +67,7 @@ func TestPhysicsLightWheelsCarryAndDriveAHeavyCart(t *testing.T) {
 		const radius, wheelMass = 0.4, 5
 		mass, heading, acceleration := d.scale(500, 10000), d.heading(), d.Between(0.5, 3)
 		wheel := d.pick("mesh: cylinder, scale: [0.8, 0.8, 0.2]", "mesh: sphere, scale: 0.8")
-		l := revised().add("oid: floor, body: static, mesh: plane, friction: 2")
+		l := awakeV2().add("oid: floor, body: static, mesh: plane, friction: 2")
 		for k := range 2 { // two carts, so that two workers have one each
 			origin := heading.Rotate(xyz(0, 5*float64(k), 0))
 			l.dynamic(fmt.Sprint("cart", k), "position: %v, rotation: %v, scale: [3, 1.4, 0.3], mass: %v", origin.Add(xyz(0, 0, 0.6)), heading, mass)
@@ -90,7 +90,7 @@ func TestPhysicsLightWheelsCarryAndDriveAHeavyCart(t *testing.T) {
 func TestPhysicsAPressDoesNotDriveAPlankIntoTheFloor(t *testing.T) {
 	trials(t, 4, func(t *testing.T, d *draws) {
 		force := d.scale(200, 1000)
-		w := revised().add("oid: floor, body: static, mesh: plane").
+		w := awakeV2().add("oid: floor, body: static, mesh: plane").
 			dynamic("plank", "position: [0, 0, 0.01], rotation: %v, scale: [0.3, 0.2, 0.02], mass: 0.2", d.heading()).
 			dynamic("ram", "position: [0, 0, 0.07], scale: 0.05, mass: 0.2").
 			joint("a: ram, joint: slider, motor: speed, target: %v, max_force: %v", -d.Between(0.1, 1), force).load(t).To(90)
@@ -104,7 +104,7 @@ func TestPhysicsAPressDoesNotDriveAPlankIntoTheFloor(t *testing.T) {
 func TestPhysicsAHeavyCrateBreaksOffALightShelf(t *testing.T) {
 	trials(t, 4, func(t *testing.T, d *draws) {
 		mass, speed := d.scale(20, 100), d.Between(1, 3)
-		w := revised("gravity: 0").dynamic("shelf", "scale: [1, 1, 0.1], mass: 1").
+		w := awakeV2("gravity: 0").dynamic("shelf", "scale: [1, 1, 0.1], mass: 1").
 			dynamic("crate", "position: [0, 0, %v], scale: 0.5, mass: %v, velocity: [0, 0, %v]", d.Between(0.3, 0.4), mass, -speed).
 			joint("a: shelf, joint: fixed, break_force: %v", mass).load(t).To(30)
 		near(t, "speed of the crate", -velocityOf(w, "crate").Z, speed, 0.05*speed)

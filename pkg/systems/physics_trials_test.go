@@ -54,8 +54,8 @@ func (s solid) momentum(w *testscene.World, oid string) geom.Vec3 {
 	return q.Rotate(q.Conj().Rotate(spinOf(w, oid)).Mul(s.moments))
 }
 
-// revised returns an empty scene of edition 2, in which nothing sleeps.
-func revised(params ...string) *physicsScene {
+// awakeV2 returns an empty scene of edition 2, in which nothing sleeps.
+func awakeV2(params ...string) *physicsScene {
 	return (&physicsScene{params: strings.Join(append(params, "sleep: false"), ", ")}).v2()
 }
 

@@ -101,8 +101,8 @@ func (c *Controller) stepUp(ground *Ground, hit physics.Hit, offset geom.Vec3) (
 	return rise, tread.Normal
 }
 
-// Room returns how much of a distance the character can go straight up or down. A wall that it only grazes does not stop it.
-func (c *Controller) Room(direction geom.Vec3, distance float64) float64 {
+// FreeDistance returns how much of a distance the character can go straight up or down. A wall that it only grazes does not stop it.
+func (c *Controller) FreeDistance(direction geom.Vec3, distance float64) float64 {
 	const grazing = 0.05 // the sine of the angle between the move and the wall
 	hit, found := c.World.Cast(geom.Vec3{}, direction, distance, direction.Dot(c.Up) > 0)
 	if found && -hit.Normal.Dot(direction) > grazing {

@@ -85,7 +85,7 @@ func newArticulation(g *Group) *articulation {
 		if j.Kind != fixed {
 			l.main = j.mainRow()
 		}
-		j.abridged = j.sparseHinge && !j.BreakForce.Set
+		j.lazyLockedRows = j.sparseHinge && !j.BreakForce.Set
 		t.links = append(t.links, l)
 	}
 	for _, j := range g.constraints {
@@ -129,7 +129,7 @@ func (t *articulation) setLockedRows(bodies []Body) {
 		if !j.active {
 			continue
 		}
-		if j.abridged {
+		if j.lazyLockedRows {
 			j.completeHingeJacobian(j.bodies(bodies))
 		}
 		j.setLockedEquations(t.group.h, t.group.compliance, t.biased)

@@ -71,8 +71,8 @@ type wideRun struct {
 
 func (b *batch) reset() { b.joints, b.copies, b.blocks = b.joints[:0], 0, b.blocks[:0] }
 
-// add adds a patch's active joints.
-func (b *batch) add(p *patch) {
+// add adds a partition's active joints.
+func (b *batch) add(p *partition) {
 	b.pushTwice = p.pushTwice
 	for _, j := range p.joints {
 		if !j.active {

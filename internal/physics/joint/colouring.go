@@ -7,21 +7,21 @@ import (
 	"github.com/lsd/lsd/internal/physics/simd"
 )
 
-// patchSize is how many joints one worker takes at a time. Their data fit in a core's own cache.
-const patchSize = 512
+// partitionSize is how many joints one worker takes at a time. Their data fit in a core's own cache.
+const partitionSize = 512
 
 // iterativeState is what a group has for the iterative solver. It is empty if the group is authored as a direct one.
 //
-// The joints are graph-coloured on two levels. Within a patch, the joints of one colour share no
-// dynamic body, so they can share a wide joint. The patches of one round share none either, so
+// The joints are graph-coloured on two levels. Within a partition, the joints of one colour share no
+// dynamic body, so they can share a wide joint. The partitions of one round share none either, so
 // they can run on different workers. Both depend on the group alone, and so does the result.
 type iterativeState struct {
-	patches      []patch
+	partitions   []partition
 	unevenMasses bool // its bodies have been given masses that this solver does not suit, so it is solved directly for now
 }
 
-// patch is a run of neighbouring joints.
-type patch struct {
+// partition is a run of neighbouring joints.
+type partition struct {
 	round     int
 	pushTwice bool
 	joints    []colouredJoint
@@ -40,18 +40,18 @@ func compareColoured(a, b colouredJoint) int {
 	return cmp.Or(cmp.Compare(a.colour, b.colour), cmp.Compare(a.kind, b.kind), cmp.Compare(a.index, b.index))
 }
 
-// useIterativeSolver cuts the group into patches, and colours them.
+// useIterativeSolver cuts the group into partitions, and colours them.
 func (g *Group) useIterativeSolver(soft softness) {
 	rounds, colours := make(takenColours, len(g.bodies)), make(takenColours, len(g.bodies))
 	at := byBody(g.joints)
-	for joints := range slices.Chunk(g.joints, patchSize) {
-		p := patch{round: rounds.take(joints...), pushTwice: soft.pushTwice}
+	for joints := range slices.Chunk(g.joints, partitionSize) {
+		p := partition{round: rounds.assign(joints...), pushTwice: soft.pushTwice}
 		for _, j := range joints {
 			split := [2]float64{massSplit(len(at[j.a.body])), massSplit(len(at[j.b.body]))}
-			p.joints = append(p.joints, colouredJoint{j, &soft, split, colours.take(j), j.wideKind()})
+			p.joints = append(p.joints, colouredJoint{j, &soft, split, colours.assign(j), j.wideKind()})
 		}
 		colours.release(joints)
-		g.patches = append(g.patches, p)
+		g.partitions = append(g.partitions, p)
 	}
 }
 
@@ -65,8 +65,8 @@ func massSplit(joints int) float64 { return float64(max(joints-2, 2)) / 2 }
 // takenColours lists the colours that each body of a group has.
 type takenColours [][]int
 
-// take returns the least colour that no dynamic body of some joints has, and gives it to them all.
-func (c takenColours) take(joints ...*joint) int {
+// assign returns the least colour that no dynamic body of some joints has, and gives it to them all.
+func (c takenColours) assign(joints ...*joint) int {
 	var bodies, taken []int
 	for _, j := range joints {
 		for _, e := range j.ends() {

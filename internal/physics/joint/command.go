@@ -17,8 +17,8 @@ const (
 	maxSpeed    = 1e6
 )
 
-// Mover reads and sets the bodies' Center, Rotation, Velocity and Spin between steps.
-type Mover interface {
+// BodyStates reads and sets the bodies' Center, Rotation, Velocity and Spin between steps.
+type BodyStates interface {
 	State(v *runtime.View, body int) Body
 	// Wake wakes a dynamic body.
 	Wake(t *runtime.Tick, body int)
@@ -58,7 +58,7 @@ func (s *Set) find(name string) (int, error) {
 }
 
 // OfferCommand declares the command "joint", which sets a joint's position or speed, gives it new ends, or switches it on or off.
-func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
+func (s *Set) OfferCommand(l *runtime.Loader, states BodyStates) {
 	s.declareMovedJoints(l)
 	runtime.Command(l, "joint", func(v *runtime.View, p commandPayload) (runtime.Commit, error) {
 		index, err := s.find(p.Name)
@@ -71,7 +71,7 @@ func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
 		movesEnds := p.A.Set || p.B.Set || p.Anchor.Set
 		switch {
 		case movesEnds:
-			ends, err = s.planAttachment(v, mover, j, &p)
+			ends, err = s.planAttachment(v, states, j, &p)
 		case p.Position.Set || p.Speed.Set:
 			placements, err = s.planPlacements(v, j, p.Position, p.Speed)
 		case !p.Enabled.Set:
@@ -79,13 +79,13 @@ func (s *Set) OfferCommand(l *runtime.Loader, mover Mover) {
 		}
 		return func(t *runtime.Tick) error {
 			if movesEnds {
-				s.attach(t, j, ends, mover.Wake)
+				s.attach(t, j, ends, states.Wake)
 			}
 			if p.Enabled.Set {
 				s.setEnabled(t, j, p.Enabled.Value)
 			}
 			for _, one := range placements {
-				s.apply(t, mover, one)
+				s.apply(t, states, one)
 			}
 			return nil
 		}, err
@@ -172,12 +172,12 @@ func (s *Set) freeSide(v *runtime.View, j *joint) (side int, bodies []int) {
 }
 
 // apply moves the bodies on one side of a joint as a whole, so that all other joints keep their positions and speeds.
-func (s *Set) apply(t *runtime.Tick, mover Mover, to placement) {
+func (s *Set) apply(t *runtime.Tick, states BodyStates, to placement) {
 	j := &constraint{joint: to.joint, reading: s.readings.Read()[to.joint.index]}
 	measure := func() (ends [2]Body, axis, anchor geom.Vec3) {
-		ends = [2]Body{mover.State(t.View, j.a.body), j.ground}
+		ends = [2]Body{states.State(t.View, j.a.body), j.ground}
 		if j.b.body != World {
-			ends[1] = mover.State(t.View, j.b.body)
+			ends[1] = states.State(t.View, j.b.body)
 		}
 		j.updateJacobian(&ends[0], &ends[1])
 		j.reading.Speed = j.mainRow().speed(&ends[0], &ends[1])
@@ -189,9 +189,9 @@ func (s *Set) apply(t *runtime.Tick, mover Mover, to placement) {
 	}
 	change := func(each func(*Body)) {
 		for _, i := range to.bodies {
-			b := mover.State(t.View, i)
+			b := states.State(t.View, i)
 			each(&b)
-			mover.SetState(t, i, b)
+			states.SetState(t, i, b)
 		}
 	}
 	ends, axis, anchor := measure()

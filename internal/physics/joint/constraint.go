@@ -20,17 +20,17 @@ type constraint struct {
 	tickImpulse   [dofs]float64 // the impulses of the tick so far
 
 	// These stay zero unless [Group.useLinearTimeSolver] has laid the group out.
-	hasExtras     bool // it has something to keep in the [extraFields]
-	sparseHinge   bool // it is a hinge, and uses the shortcuts of hinge.go
-	abridged      bool // it is a hinge of an articulation, and its locked rows are completed only on demand
-	ball          *drivenBall
-	gear          *gearing    // set if the constraint is no joint, but ties a follower to its leader
-	mimicry       *constraint // the one that ties this joint to its leader
-	rotor         geom.Vec3   // the armature's speed at the end of the last substep; see motor.go
-	tickMotor     geom.Vec3   // the motor's impulse in the tick so far, likewise
-	relative      geom.Quat   // of a ball joint: the rotation from b's joint axes to a's, in b's
-	arcSpeed      geom.Vec3   // of a's anchor relative to b's, at which they stay together; see [Group.predictArcs]
-	breakingForce float64     // above 0 if the joint broke in this tick
+	hasExtras      bool // it has something to keep in the [extraFields]
+	sparseHinge    bool // it is a hinge, and uses the shortcuts of hinge.go
+	lazyLockedRows bool // it is a hinge of an articulation, and its locked rows are completed only on demand
+	ball           *drivenBall
+	gear           *gearing    // set if the constraint is no joint, but ties a follower to its leader
+	mimicGear      *constraint // the one that ties this joint to its leader
+	rotor          geom.Vec3   // the armature's speed at the end of the last substep; see motor.go
+	tickMotor      geom.Vec3   // the motor's impulse in the tick so far, likewise
+	relative       geom.Quat   // of a ball joint: the rotation from b's joint axes to a's, in b's
+	arcSpeed       geom.Vec3   // of a's anchor relative to b's, at which they stay together; see [Group.predictArcs]
+	breakingForce  float64     // above 0 if the joint broke in this tick
 }
 
 // constraintRow is one row of the Jacobian J, with its equation and its accumulated impulse. The
@@ -76,7 +76,7 @@ func axesOf(q geom.Quat) basis {
 func (j *constraint) updateJacobian(a, b *Body) {
 	if j.sparseHinge {
 		j.updateHingeJacobian(a, b)
-		if !j.abridged {
+		if !j.lazyLockedRows {
 			j.completeHingeJacobian(a, b)
 		}
 		return

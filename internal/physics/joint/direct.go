@@ -73,8 +73,8 @@ func (g *Group) withHelpers() (all []*constraint) {
 	}
 	for _, j := range g.constraints {
 		all = append(all, j)
-		if j.mimicry != nil {
-			all = append(all, j.mimicry)
+		if j.mimicGear != nil {
+			all = append(all, j.mimicGear)
 		}
 		for _, e := range j.ends() {
 			if weld := welds[e.bodyPart()]; weld != nil {

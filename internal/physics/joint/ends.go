@@ -55,7 +55,7 @@ func (s *Set) authoredAttachment(j *joint) attachment {
 }
 
 // planAttachment checks new ends for a joint, and binds it to them as they now stand.
-func (s *Set) planAttachment(v *runtime.View, mover Mover, j *joint, p *commandPayload) (attachment, error) {
+func (s *Set) planAttachment(v *runtime.View, states BodyStates, j *joint, p *commandPayload) (attachment, error) {
 	errorf := func(format string, args ...any) *fault.Error {
 		return fault.New(fault.Usage, "the joint %q cannot have these ends: "+format, append([]any{p.Name}, args...)...)
 	}
@@ -70,7 +70,7 @@ func (s *Set) planAttachment(v *runtime.View, mover Mover, j *joint, p *commandP
 	case p.Anchor.Value.Len() > maxPosition:
 		return authored, errorf("expected an anchor within %g m of the origin", maxPosition).Hintf("it is in metres")
 	}
-	now := posedNow{s.bodies, v, mover}
+	now := posedNow{s.bodies, v, states}
 	made := &joint{Row: j.Row, index: j.index}
 	made.A = tables.ValueOr(p.A, j.A)
 	if p.B.Set {
@@ -110,13 +110,13 @@ func (s *Set) isInPrefab(bundle *scene.Bundle, object scene.Row) bool {
 type posedNow struct {
 	Bodies
 
-	view  *runtime.View
-	mover Mover
+	view   *runtime.View
+	states BodyStates
 }
 
 func (p posedNow) Authored(body int) (geom.Pose, geom.Vec3) {
 	row := p.Object(body)
-	return geom.Pose{Position: p.view.Positions()[row], Rotation: p.view.Rotations()[row]}, p.mover.State(p.view, body).Center
+	return geom.Pose{Position: p.view.Positions()[row], Rotation: p.view.Rotations()[row]}, p.states.State(p.view, body).Center
 }
 
 // moveSinceAuthored returns the transform that takes an object's body from its authored pose to its present one.
@@ -243,7 +243,7 @@ func (s *Set) regroup(last, authored []*Group) {
 			continue
 		}
 		if original := sameAs(g, authored); original != nil {
-			g.patches = original.patches
+			g.partitions = original.partitions
 		}
 		g.rowsChanged = true
 		for _, j := range g.joints {

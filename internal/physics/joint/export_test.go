@@ -4,7 +4,7 @@ package joint
 func (s *Set) DropArticulations() (dropped int) {
 	for _, g := range s.Groups() {
 		for _, j := range g.constraints {
-			j.abridged = false
+			j.lazyLockedRows = false
 		}
 		for _, k := range g.blocks {
 			if k.articulation != nil {

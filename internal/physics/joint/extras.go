@@ -103,8 +103,8 @@ func (x *extraFields) load(j *constraint, bodies []Body) {
 	if m.RotorKnown == 0 {
 		j.rotor = j.relativeSpeed(bodies)
 	}
-	if j.mimicry != nil {
-		j.mimicry.rows[0].impulse = m.MimicImpulse
+	if j.mimicGear != nil {
+		j.mimicGear.rows[0].impulse = m.MimicImpulse
 	}
 }
 
@@ -119,8 +119,8 @@ func (x *extraFields) store(t *runtime.Tick, j *constraint) {
 	}
 	if j.needsExtraMemory() {
 		m := extraMemory{Rotor: j.rotor, RotorKnown: 1}
-		if j.mimicry != nil {
-			m.MimicImpulse = j.mimicry.rows[0].impulse
+		if j.mimicGear != nil {
+			m.MimicImpulse = j.mimicGear.rows[0].impulse
 		}
 		x.memory.Write(t, j.index, j.index+1)[0] = m
 	}

@@ -70,10 +70,10 @@ func (g *Group) HasReleased() bool { return g.released }
 func (g *Group) MustWake() bool { return g.mustWake }
 
 // IsIterative reports whether [IterativeSolver] solves the group. If not, its own methods do.
-func (g *Group) IsIterative() bool { return g.patches != nil && !g.unevenMasses }
+func (g *Group) IsIterative() bool { return g.partitions != nil && !g.unevenMasses }
 
 // mayBeIterative reports whether the group is iterative with the masses that it was authored with.
-func (g *Group) mayBeIterative() bool { return g.patches != nil }
+func (g *Group) mayBeIterative() bool { return g.partitions != nil }
 
 func windowsOf(joints []*joint) (windows []window) {
 	for _, j := range joints {

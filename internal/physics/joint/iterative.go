@@ -28,9 +28,9 @@ type IterativeSolver struct {
 	stage   *simd.Stage
 	substep float64 // in seconds
 
-	groups      []*Group // that the batches are for
-	revision    uint64   // of the set, likewise
-	patches     []*patch // of those groups, by round
+	groups      []*Group     // that the batches are for
+	revision    uint64       // of the set, likewise
+	partitions  []*partition // of those groups, by round
 	batches     []batch
 	roundStarts []int // the index in batches at which each round starts, and then the end
 
@@ -92,21 +92,21 @@ func (s *IterativeSolver) Prepare(t *runtime.Tick, awake []*Group) {
 	t.Parallel(len(s.batches), s.prepareJob)
 }
 
-// splitIntoBatches gives each patch to a batch. Small patches of one round share one.
+// splitIntoBatches gives each partition to a batch. Small partitions of one round share one.
 func (s *IterativeSolver) splitIntoBatches() {
-	s.patches, s.batches, s.roundStarts = s.patches[:0], s.batches[:0], s.roundStarts[:0]
+	s.partitions, s.batches, s.roundStarts = s.partitions[:0], s.batches[:0], s.roundStarts[:0]
 	for _, g := range s.groups {
-		for i := range g.patches {
-			s.patches = append(s.patches, &g.patches[i])
+		for i := range g.partitions {
+			s.partitions = append(s.partitions, &g.partitions[i])
 		}
 	}
-	slices.SortStableFunc(s.patches, func(a, b *patch) int { return a.round - b.round })
-	for i, p := range s.patches {
-		newRound := i == 0 || p.round != s.patches[i-1].round
+	slices.SortStableFunc(s.partitions, func(a, b *partition) int { return a.round - b.round })
+	for i, p := range s.partitions {
+		newRound := i == 0 || p.round != s.partitions[i-1].round
 		if newRound {
 			s.roundStarts = append(s.roundStarts, len(s.batches))
 		}
-		if newRound || p.pushTwice != s.patches[i-1].pushTwice || len(s.batches[len(s.batches)-1].joints) >= patchSize/2 {
+		if newRound || p.pushTwice != s.partitions[i-1].pushTwice || len(s.batches[len(s.batches)-1].joints) >= partitionSize/2 {
 			s.batches = extended(s.batches)
 			s.batches[len(s.batches)-1].reset()
 		}

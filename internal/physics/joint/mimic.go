@@ -84,14 +84,14 @@ func gearsOf(constraints []*constraint) (gears []*constraint) {
 			continue
 		}
 		leader := leaders[c.leader]
-		c.mimicry = &constraint{
+		c.mimicGear = &constraint{
 			joint: newJoint(Row{RowV1: RowV1{Kind: gear}}),
 			gear:  &gearing{{c, c.mainRow(), 1}, {leader, leader.mainRow(), -c.multiplier()}},
 		}
-		for i := range c.mimicry.rows {
-			c.mimicry.rows[i].compliance = math.Inf(1)
+		for i := range c.mimicGear.rows {
+			c.mimicGear.rows[i].compliance = math.Inf(1)
 		}
-		gears = append(gears, c.mimicry)
+		gears = append(gears, c.mimicGear)
 	}
 	return gears
 }

@@ -26,8 +26,8 @@ func (j *constraint) relativeSpeed(bodies []Body) geom.Vec3 {
 
 // endSubstep adds the substep of h seconds to the motor's reading, and moves the armature on.
 func (j *constraint) endSubstep(bodies []Body, h float64) {
-	if j.mimicry != nil && j.mimicry.active {
-		j.tickImpulse[j.main] += j.mimicry.rows[0].impulse
+	if j.mimicGear != nil && j.mimicGear.active {
+		j.tickImpulse[j.main] += j.mimicGear.rows[0].impulse
 	}
 	if j.ball == nil && !j.Motor.Set && j.Armature == 0 {
 		return

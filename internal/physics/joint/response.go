@@ -12,8 +12,8 @@ import (
 // maxResponding is the most constraints that a group may have for that, as each contact costs time in proportion to them.
 const maxResponding = 128
 
-// Responds reports whether the group has these methods. One factorisation must hold all its joints and their bounds.
-func (g *Group) Responds() bool {
+// HasReactions reports whether the group has these methods. One factorisation must hold all its joints and their bounds.
+func (g *Group) HasReactions() bool {
 	return g.solvesInOnePass && g.blocks[0].reweighting != reweightAlways && len(g.blocks[0].nodes) <= maxResponding
 }
 
@@ -136,10 +136,10 @@ func (k *block) reaction(body int, velocity, spin geom.Vec3, out []float64) {
 	}
 }
 
-// Absorb solves the joints again after something has changed the velocities, but keeps each impulse
+// SolveOnActiveSet solves the joints again after something has changed the velocities, but keeps each impulse
 // curve on its segment. It reports whether that is the right solution. If it is not, call
-// [Group.Settle]. share is how much of the change the joints bear before one gives way, from 0 to 1.
-func (g *Group) Absorb(bodies []Body) (share float64, solved bool) {
+// [Group.SolveAgain]. share is how much of the change the joints bear before one gives way, from 0 to 1.
+func (g *Group) SolveOnActiveSet(bodies []Body) (share float64, solved bool) {
 	k := g.blocks[0]
 	for _, j := range k.bounded {
 		j.curve.feasible = j.row.impulse
@@ -161,5 +161,5 @@ func (g *Group) Absorb(bodies []Body) (share float64, solved bool) {
 	return share, solved
 }
 
-// Settle solves the equations of the last pass again.
-func (g *Group) Settle(bodies []Body) { g.blocks[0].solve(bodies, g.compliance) }
+// SolveAgain solves the equations of the last pass again.
+func (g *Group) SolveAgain(bodies []Body) { g.blocks[0].solve(bodies, g.compliance) }

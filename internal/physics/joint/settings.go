@@ -143,7 +143,7 @@ func (g *Group) layOutAgain() {
 		g.useLinearTimeSolver()
 		return
 	}
-	for _, p := range g.patches {
+	for _, p := range g.partitions {
 		for i := range p.joints {
 			p.joints[i].kind = p.joints[i].wideKind()
 		}

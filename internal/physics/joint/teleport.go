@@ -8,8 +8,8 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
-// unturned is the angle, in radians, within which a teleport counts as leaving a hinge as it was.
-const unturned = 0.01
+// sameAngle is the angle, in radians, within which a teleport counts as leaving a hinge as it was.
+const sameAngle = 0.01
 
 // jointsAt returns the joints that have an end on a body of any kind.
 func (s *Set) jointsAt(body int) []*joint {
@@ -53,7 +53,7 @@ func (s *Set) ChooseTurns(t *runtime.Tick, body int, rotationOf func(body int) g
 		relative := axesB.Conj().Mul(rotationOf(j.a.body).Mul(j.a.axes))
 		angle, last := float64(2*geom.Atan2(relative.Z, relative.W)), s.readings.Read()[j.index].Position
 		position := nearestTurn(angle, last)
-		if math.Abs(position-last) > unturned {
+		if math.Abs(position-last) > sameAngle {
 			s.readings.Write(t, j.index, j.index+1)[0].Position = j.turnWithinLimits(position)
 		}
 	}
@@ -69,7 +69,7 @@ func (j *joint) turnWithinLimits(position float64) float64 {
 	excess := func(x float64) float64 { return math.Abs(x - j.clampToLimits(x)) }
 	position = nearestTurn(position, j.clampToLimits(position))
 	inward := position + math.Copysign(2*math.Pi, j.clampToLimits(position)-position)
-	if excess(position) > unturned && excess(inward) < excess(position) {
+	if excess(position) > sameAngle && excess(inward) < excess(position) {
 		return inward
 	}
 	return position

@@ -2445,8 +2445,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareOneRevisedSIMD(s *Stage, run []One)
-TEXT ·prepareOneRevisedSIMD(SB), 0, $520-32
+// func prepareOneExtendedSIMD(s *Stage, run []One)
+TEXT ·prepareOneExtendedSIMD(SB), 0, $520-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -3194,8 +3194,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushOneRevisedSIMD(s *Stage, run []One)
-TEXT ·pushOneRevisedSIMD(SB), 0, $264-32
+// func pushOneExtendedSIMD(s *Stage, run []One)
+TEXT ·pushOneExtendedSIMD(SB), 0, $264-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -3592,8 +3592,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxOneRevisedSIMD(s *Stage, run []One)
-TEXT ·relaxOneRevisedSIMD(SB), 0, $264-32
+// func relaxOneExtendedSIMD(s *Stage, run []One)
+TEXT ·relaxOneExtendedSIMD(SB), 0, $264-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -8186,8 +8186,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func prepareFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·prepareFourRevisedSIMD(SB), 0, $1128-32
+// func prepareFourExtendedSIMD(s *Stage, run []Four)
+TEXT ·prepareFourExtendedSIMD(SB), 0, $1128-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -9657,8 +9657,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func pushFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·pushFourRevisedSIMD(SB), 0, $616-32
+// func pushFourExtendedSIMD(s *Stage, run []Four)
+TEXT ·pushFourExtendedSIMD(SB), 0, $616-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX
@@ -10284,8 +10284,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func relaxFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·relaxFourRevisedSIMD(SB), 0, $424-32
+// func relaxFourExtendedSIMD(s *Stage, run []Four)
+TEXT ·relaxFourExtendedSIMD(SB), 0, $424-32
 	MOVQ s+0(FP), SI
 	MOVQ run_base+8(FP), AX
 	MOVQ run_len+16(FP), BX

@@ -2176,8 +2176,8 @@ test:
 	CBNZ R3, next
 	RET
 
-// func prepareOneRevisedSIMD(s *Stage, run []One)
-TEXT ·prepareOneRevisedSIMD(SB), 0, $0-32
+// func prepareOneExtendedSIMD(s *Stage, run []One)
+TEXT ·prepareOneExtendedSIMD(SB), 0, $0-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -2803,8 +2803,8 @@ test:
 	CBNZ R3, next
 	RET
 
-// func pushOneRevisedSIMD(s *Stage, run []One)
-TEXT ·pushOneRevisedSIMD(SB), 0, $40-32
+// func pushOneExtendedSIMD(s *Stage, run []One)
+TEXT ·pushOneExtendedSIMD(SB), 0, $40-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -3192,8 +3192,8 @@ test:
 	CBNZ R3, next
 	RET
 
-// func relaxOneRevisedSIMD(s *Stage, run []One)
-TEXT ·relaxOneRevisedSIMD(SB), 0, $24-32
+// func relaxOneExtendedSIMD(s *Stage, run []One)
+TEXT ·relaxOneExtendedSIMD(SB), 0, $24-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -7645,8 +7645,8 @@ test:
 	CBNZ R3, next
 	RET
 
-// func prepareFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·prepareFourRevisedSIMD(SB), 0, $184-32
+// func prepareFourExtendedSIMD(s *Stage, run []Four)
+TEXT ·prepareFourExtendedSIMD(SB), 0, $184-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -8977,8 +8977,8 @@ test:
 	CBNZ R3, next
 	RET
 
-// func pushFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·pushFourRevisedSIMD(SB), 0, $152-32
+// func pushFourExtendedSIMD(s *Stage, run []Four)
+TEXT ·pushFourExtendedSIMD(SB), 0, $152-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3
@@ -9657,8 +9657,8 @@ test:
 	CBNZ R3, next
 	RET
 
-// func relaxFourRevisedSIMD(s *Stage, run []Four)
-TEXT ·relaxFourRevisedSIMD(SB), 0, $104-32
+// func relaxFourExtendedSIMD(s *Stage, run []Four)
+TEXT ·relaxFourExtendedSIMD(SB), 0, $104-32
 	MOVD s+0(FP), R1
 	MOVD run_base+8(FP), R0
 	MOVD run_len+16(FP), R3

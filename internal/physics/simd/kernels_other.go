@@ -22,11 +22,11 @@ func pushOneSIMD(s *Stage, run []One) { pushOnePlain(s, run) }
 
 func relaxOneSIMD(s *Stage, run []One) { relaxOnePlain(s, run) }
 
-func prepareOneRevisedSIMD(s *Stage, run []One) { prepareOneRevisedPlain(s, run) }
+func prepareOneExtendedSIMD(s *Stage, run []One) { prepareOneExtendedPlain(s, run) }
 
-func pushOneRevisedSIMD(s *Stage, run []One) { pushOneRevisedPlain(s, run) }
+func pushOneExtendedSIMD(s *Stage, run []One) { pushOneExtendedPlain(s, run) }
 
-func relaxOneRevisedSIMD(s *Stage, run []One) { relaxOneRevisedPlain(s, run) }
+func relaxOneExtendedSIMD(s *Stage, run []One) { relaxOneExtendedPlain(s, run) }
 
 func warmFourSIMD(s *Stage, run []Four) { warmFourPlain(s, run) }
 
@@ -40,11 +40,11 @@ func pushFourSIMD(s *Stage, run []Four) { pushFourPlain(s, run) }
 
 func relaxFourSIMD(s *Stage, run []Four) { relaxFourPlain(s, run) }
 
-func prepareFourRevisedSIMD(s *Stage, run []Four) { prepareFourRevisedPlain(s, run) }
+func prepareFourExtendedSIMD(s *Stage, run []Four) { prepareFourExtendedPlain(s, run) }
 
-func pushFourRevisedSIMD(s *Stage, run []Four) { pushFourRevisedPlain(s, run) }
+func pushFourExtendedSIMD(s *Stage, run []Four) { pushFourExtendedPlain(s, run) }
 
-func relaxFourRevisedSIMD(s *Stage, run []Four) { relaxFourRevisedPlain(s, run) }
+func relaxFourExtendedSIMD(s *Stage, run []Four) { relaxFourExtendedPlain(s, run) }
 
 func stabilisePointSIMD(s *Stage, run []WideJoint) { stabilisePointPlain(s, run) }
 

@@ -1374,7 +1374,7 @@ func relaxOnePlain(s *Stage, run []One) {
 	}
 }
 
-func prepareOneRevisedPlain(s *Stage, run []One) {
+func prepareOneExtendedPlain(s *Stage, run []One) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {
@@ -1793,7 +1793,7 @@ func prepareOneRevisedPlain(s *Stage, run []One) {
 	}
 }
 
-func pushOneRevisedPlain(s *Stage, run []One) {
+func pushOneExtendedPlain(s *Stage, run []One) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {
@@ -2052,7 +2052,7 @@ func pushOneRevisedPlain(s *Stage, run []One) {
 	}
 }
 
-func relaxOneRevisedPlain(s *Stage, run []One) {
+func relaxOneExtendedPlain(s *Stage, run []One) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {
@@ -5478,7 +5478,7 @@ func relaxFourPlain(s *Stage, run []Four) {
 	}
 }
 
-func prepareFourRevisedPlain(s *Stage, run []Four) {
+func prepareFourExtendedPlain(s *Stage, run []Four) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {
@@ -6514,7 +6514,7 @@ func prepareFourRevisedPlain(s *Stage, run []Four) {
 	}
 }
 
-func pushFourRevisedPlain(s *Stage, run []Four) {
+func pushFourExtendedPlain(s *Stage, run []Four) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {
@@ -7046,7 +7046,7 @@ func pushFourRevisedPlain(s *Stage, run []Four) {
 	}
 }
 
-func relaxFourRevisedPlain(s *Stage, run []Four) {
+func relaxFourExtendedPlain(s *Stage, run []Four) {
 	for at := range run {
 		c := &run[at]
 		for i := range Width {

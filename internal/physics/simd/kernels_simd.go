@@ -32,13 +32,13 @@ func pushOneSIMD(s *Stage, run []One)
 func relaxOneSIMD(s *Stage, run []One)
 
 //go:noescape
-func prepareOneRevisedSIMD(s *Stage, run []One)
+func prepareOneExtendedSIMD(s *Stage, run []One)
 
 //go:noescape
-func pushOneRevisedSIMD(s *Stage, run []One)
+func pushOneExtendedSIMD(s *Stage, run []One)
 
 //go:noescape
-func relaxOneRevisedSIMD(s *Stage, run []One)
+func relaxOneExtendedSIMD(s *Stage, run []One)
 
 //go:noescape
 func warmFourSIMD(s *Stage, run []Four)
@@ -59,13 +59,13 @@ func pushFourSIMD(s *Stage, run []Four)
 func relaxFourSIMD(s *Stage, run []Four)
 
 //go:noescape
-func prepareFourRevisedSIMD(s *Stage, run []Four)
+func prepareFourExtendedSIMD(s *Stage, run []Four)
 
 //go:noescape
-func pushFourRevisedSIMD(s *Stage, run []Four)
+func pushFourExtendedSIMD(s *Stage, run []Four)
 
 //go:noescape
-func relaxFourRevisedSIMD(s *Stage, run []Four)
+func relaxFourExtendedSIMD(s *Stage, run []Four)
 
 //go:noescape
 func stabilisePointSIMD(s *Stage, run []WideJoint)

@@ -87,14 +87,14 @@ func (p *point) exceeds(lane int, speed float32) bool {
 	return p.impulse[lane] > speed*p.normalMass[lane]
 }
 
-// Harden makes the next [Push] take a lane as rigid, and leave its overlap as it is.
-func (c *One) Harden(lane int) { c.points[0].harden(lane) }
+// MakeRigid makes the next [Push] take a lane as rigid, and leave its overlap as it is.
+func (c *One) MakeRigid(lane int) { c.points[0].makeRigid(lane) }
 
-// Harden makes the next [Push] take a lane as rigid, and leave its overlap as it is.
-func (c *Four) Harden(lane int) {
+// MakeRigid makes the next [Push] take a lane as rigid, and leave its overlap as it is.
+func (c *Four) MakeRigid(lane int) {
 	for p := range c.points {
-		c.points[p].harden(lane)
+		c.points[p].makeRigid(lane)
 	}
 }
 
-func (p *point) harden(lane int) { p.separation[lane] = max(p.separation[lane], touching) }
+func (p *point) makeRigid(lane int) { p.separation[lane] = max(p.separation[lane], touching) }

@@ -80,8 +80,8 @@ type Mass struct {
 // NoPoint is the separation of an unused point of a manifold.
 const NoPoint = 1e12
 
-// Elsewhere is the restitution of a manifold whose bounces are not left to [Bounce].
-const Elsewhere = -1
+// NoBounce is the restitution of a manifold that [Bounce] must leave alone, because scalar code solves its impacts.
+const NoBounce = -1
 
 // Manifold is the solver's input and output for two bodies that touch, or may touch in this tick.
 type Manifold struct {

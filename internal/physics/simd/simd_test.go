@@ -77,7 +77,7 @@ func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 	}
 	for seed := range uint64(2000) {
 		s := settings()
-		s.OneWay, s.Revised = seed%3 == 0, seed%5 < 3
+		s.OneWay, s.Extended = seed%3 == 0, seed%5 < 3
 		vector := newRig(seed, s, seed%2 == 0)
 		s.Plain = true
 		plain := newRig(seed, s, seed%2 == 0)
@@ -105,7 +105,7 @@ func TestAssemblyAndPlainGoGiveTheSameBits(t *testing.T) {
 func TestEveryPassKeepsMomentum(t *testing.T) {
 	for seed := range uint64(200) {
 		s := settings()
-		s.Revised = seed%2 == 0
+		s.Extended = seed%2 == 0
 		g := newRig(seed, s, false)
 		before := slices.Clone(g.Bodies)
 		for _, pass := range []Pass{Prepare, Warm, Push, Relax, Bounce} {

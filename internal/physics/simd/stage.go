@@ -16,10 +16,10 @@ type Settings struct {
 	ReleaseSeparation                 float64 // the separation beyond which [Relax] and [Bounce] ignore a point
 	OneWay                            bool    // body B is never dynamic, so its velocity is not written
 	Plain                             bool    // use the plain Go kernels even if SIMD is available
-	// Revised chooses the kernels in which sliding friction points exactly against the slip, and
-	// surfaces can have a velocity. Their [Relax] also ignores a point that has no impulse, if it is
-	// beyond IdleSeparation, or is in a manifold whose restitution is [Elsewhere].
-	Revised        bool
+	// Extended chooses the kernels in which sliding friction points exactly against the slip, surfaces
+	// can have a velocity, and the impulses are summed over the tick. Their [Relax] also ignores a point
+	// that has no impulse, if it is beyond IdleSeparation, or if its manifold's restitution is [NoBounce].
+	Extended       bool
 	IdleSeparation float64
 }
 
@@ -32,7 +32,7 @@ type Stage struct {
 	Masses    []Mass
 	Manifolds []Manifold
 
-	oneWay, useSIMD, revised bool
+	oneWay, useSIMD, extended bool
 }
 
 // NewStage returns a [Stage] with no bodies.
@@ -40,7 +40,7 @@ func NewStage(s Settings) *Stage {
 	return &Stage{
 		step: broadcast(s.Step), invStep: broadcast(1 / s.Step), biasRate: broadcast(s.BiasRate), minBias: broadcast(-s.MaxPushSpeed),
 		massScale: broadcast(s.MassScale), restitutionBelow: broadcast(-s.RestitutionThreshold), releaseSeparation: broadcast(s.ReleaseSeparation),
-		idleSeparation: broadcast(s.IdleSeparation), oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(), revised: s.Revised,
+		idleSeparation: broadcast(s.IdleSeparation), oneWay: s.OneWay, useSIMD: !s.Plain && HasVectors(), extended: s.Extended,
 	}
 }
 
@@ -60,15 +60,15 @@ const (
 // Run runs a pass on wide contacts, one after another.
 func (s *Stage) Run(pass Pass, ones []One, fours []Four) {
 	switch {
-	case pass == Prepare && s.revised:
-		dispatch(s, ones, prepareOneRevisedSIMD, prepareOneRevisedPlain)
-		dispatch(s, fours, prepareFourRevisedSIMD, prepareFourRevisedPlain)
-	case pass == Push && s.revised:
-		dispatch(s, ones, pushOneRevisedSIMD, pushOneRevisedPlain)
-		dispatch(s, fours, pushFourRevisedSIMD, pushFourRevisedPlain)
-	case pass == Relax && s.revised:
-		dispatch(s, ones, relaxOneRevisedSIMD, relaxOneRevisedPlain)
-		dispatch(s, fours, relaxFourRevisedSIMD, relaxFourRevisedPlain)
+	case pass == Prepare && s.extended:
+		dispatch(s, ones, prepareOneExtendedSIMD, prepareOneExtendedPlain)
+		dispatch(s, fours, prepareFourExtendedSIMD, prepareFourExtendedPlain)
+	case pass == Push && s.extended:
+		dispatch(s, ones, pushOneExtendedSIMD, pushOneExtendedPlain)
+		dispatch(s, fours, pushFourExtendedSIMD, pushFourExtendedPlain)
+	case pass == Relax && s.extended:
+		dispatch(s, ones, relaxOneExtendedSIMD, relaxOneExtendedPlain)
+		dispatch(s, fours, relaxFourExtendedSIMD, relaxFourExtendedPlain)
 	case pass == Prepare:
 		dispatch(s, ones, prepareOneSIMD, prepareOnePlain)
 		dispatch(s, fours, prepareFourSIMD, prepareFourPlain)

@@ -22,7 +22,7 @@ type Head struct {
 	friction, maxNormalImpulse                     Vector
 	restitution, twiceAcceleration, minNormalSpeed Vector
 
-	// Only the revised kernels use these.
+	// Only the extended kernels use these.
 	slidingMass  Vector    // the lesser eigenvalue of tangentMass
 	surfaceSpeed [3]Vector // of B's surface relative to A's, along the normal and the tangents
 	totalImpulse [3]Vector // on B since [Head.ClearTotals], in the world's axes

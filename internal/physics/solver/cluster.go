@@ -86,7 +86,7 @@ func (c *cluster) mechanismOf(body int32) Mechanism {
 
 // solve does one pass. The mechanisms must be solved, and are solved afterwards.
 func (c *cluster) solve() {
-	c.rows, c.problem.patches = c.rows[:0], c.problem.patches[:0]
+	c.rows, c.problem.manifolds = c.rows[:0], c.problem.manifolds[:0]
 	for i := range c.contacts {
 		c.addRows(&c.contacts[i])
 	}
@@ -122,7 +122,7 @@ func (c *cluster) addRows(contact *strainedContact) {
 		angular := [2]geom.Vec3{contact.AnchorA.Add(offset).Cross(axis), contact.AnchorB.Add(offset).Cross(axis)}
 		return contactRow{linear: axis, angular: angular, impulse: impulse, bias: bias}
 	}
-	p := patch{first: len(c.rows), friction: contact.Friction}
+	p := manifoldRows{first: len(c.rows), friction: contact.Friction}
 	for k := range contact.Points[:contact.Count] {
 		point := &contact.Points[k]
 		r := along(normal, contact.Axes[1].Scale(point.U).AddScaled(contact.Axes[2], point.V), &point.Impulse, contact.SurfaceSpeed[0])
@@ -145,7 +145,7 @@ func (c *cluster) addRows(contact *strainedContact) {
 		c.addRow(contact, contactRow{angular: [2]geom.Vec3{normal, normal}, impulse: &contact.Grip[2]})
 		p.twists = true
 	}
-	c.problem.patches = append(c.problem.patches, p)
+	c.problem.manifolds = append(c.problem.manifolds, p)
 }
 
 func (c *cluster) addRow(contact *strainedContact, r contactRow) {
@@ -193,7 +193,7 @@ func (c *cluster) step() (switched bool) {
 	}
 	share := 1.0
 	for _, m := range c.mechanisms {
-		borne, solved := m.Absorb()
+		borne, solved := m.SolveOnActiveSet()
 		share, switched = min(share, borne+overstep), switched || !solved
 	}
 	for i := range c.rows {
@@ -206,7 +206,7 @@ func (c *cluster) step() (switched bool) {
 	}
 	if switched {
 		for _, m := range c.mechanisms {
-			m.Settle()
+			m.SolveAgain()
 		}
 	}
 	return switched

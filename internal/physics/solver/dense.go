@@ -16,10 +16,10 @@ const (
 // masses differ. So each sweep is followed by a Cholesky solve for just those rows. This is known as
 // subspace minimisation.
 type denseProblem struct {
-	patches  []patch
-	impulses []float64
-	errors   []float64 // of the rows' equations, as speeds
-	matrix   []float64 // the change of each error for each unit impulse; symmetric and positive definite
+	manifolds []manifoldRows
+	impulses  []float64
+	errors    []float64 // of the rows' equations, as speeds
+	matrix    []float64 // the change of each error for each unit impulse; symmetric and positive definite
 
 	tolerance float64 // the error below which a row counts as solved
 
@@ -27,19 +27,19 @@ type denseProblem struct {
 	factor, change []float64
 }
 
-// patch is the rows of one manifold: its points from first on, then two tangents, and then perhaps the twist.
-type patch struct {
+// manifoldRows is the rows of one manifold: its points from first on, then two tangents, and then perhaps the twist.
+type manifoldRows struct {
 	first, points int
 	twists        bool
 	friction      float64
 	levers, most  [4]float64 // of each point: its distance from the centre, and its greatest impulse
 }
 
-func (p *patch) tangent() int { return p.first + p.points }
-func (p *patch) twist() int   { return p.first + p.points + 2 }
+func (p *manifoldRows) tangent() int { return p.first + p.points }
+func (p *manifoldRows) twist() int   { return p.first + p.points + 2 }
 
 // bounds returns the most friction that some normal impulses allow, along the surface and about the normal.
-func (p *patch) bounds(impulses []float64) (slide, twist float64) {
+func (p *manifoldRows) bounds(impulses []float64) (slide, twist float64) {
 	for k, impulse := range impulses[p.first:p.tangent()] {
 		slide += impulse
 		twist += float64(impulse * p.levers[k])
@@ -73,8 +73,8 @@ func (d *denseProblem) isSolved() bool {
 		slides := size >= onBound*bound && dot(impulse, slip) <= -onBound*size*length(slip)
 		return size*onBound <= bound && (slides || length(slip) < d.tolerance)
 	}
-	for k := range d.patches {
-		p := &d.patches[k]
+	for k := range d.manifolds {
+		p := &d.manifolds[k]
 		for i := p.first; i < p.tangent(); i++ {
 			most := p.most[i-p.first]
 			if d.impulses[i] > most || d.errors[i] < -d.tolerance && d.impulses[i] < most || d.errors[i] > d.tolerance && d.impulses[i] > 0 {
@@ -111,8 +111,8 @@ func (d *denseProblem) set(i int, impulse float64) {
 // sweep is an iteration of projected Gauss–Seidel. It lists the free rows.
 func (d *denseProblem) sweep() {
 	d.free = d.free[:0]
-	for k := range d.patches {
-		p := &d.patches[k]
+	for k := range d.manifolds {
+		p := &d.manifolds[k]
 		for i := p.first; i < p.tangent(); i++ {
 			most := p.most[i-p.first]
 			d.set(i, min(max(d.impulses[i]-d.errors[i]/d.row(i)[i], 0), most))
@@ -215,8 +215,8 @@ func (d *denseProblem) firstBound() (step float64, from, to int) {
 			limit((math.Sqrt(float64(along*along)+float64(square*room))-along)/square, lo, hi)
 		}
 	}
-	for k := range d.patches {
-		p := &d.patches[k]
+	for k := range d.manifolds {
+		p := &d.manifolds[k]
 		for i := p.first; i < p.tangent(); i++ {
 			if d.change[i] < 0 {
 				limit(-d.impulses[i]/d.change[i], i, i+1)

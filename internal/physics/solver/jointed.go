@@ -19,7 +19,7 @@ const (
 func (s *Solver) stopJointed(joints Joints) {
 	for i := range s.refs {
 		r := &s.refs[i]
-		if r.Flags&Jointed == 0 || !joints.IsExact(r.A) && !joints.IsExact(r.B) {
+		if r.Flags&Jointed == 0 || !joints.IsDirect(r.A) && !joints.IsDirect(r.B) {
 			continue
 		}
 		for range stopRounds {
@@ -28,11 +28,11 @@ func (s *Solver) stopJointed(joints Joints) {
 				break
 			}
 			trial := excess / s.freeResponse(r, k)
-			yield := s.push(joints, r, k, trial) / excess
+			yield := s.applyThroughJoints(joints, r, k, trial) / excess
 			if yield < leastYield {
 				break
 			}
-			s.push(joints, r, k, trial*(1/min(yield, 1)-1))
+			s.applyThroughJoints(joints, r, k, trial*(1/min(yield, 1)-1))
 		}
 	}
 }
@@ -55,8 +55,8 @@ func (s *Solver) freeResponse(r *laneRef, k int) float64 {
 	return separating(&s.Manifolds[r.manifold], k, a.Velocity, a.Spin, b.Velocity, b.Spin)
 }
 
-// push applies an impulse at a point, solves its bodies' joints, and returns the change of the point's speed.
-func (s *Solver) push(joints Joints, r *laneRef, k int, impulse float64) float64 {
+// applyThroughJoints applies an impulse at a point, solves its bodies' joints, and returns the change of the point's speed.
+func (s *Solver) applyThroughJoints(joints Joints, r *laneRef, k int, impulse float64) float64 {
 	m, a, b := &s.Manifolds[r.manifold], &s.Bodies[r.A], &s.Bodies[r.B]
 	before := separating(m, k, a.Velocity, a.Spin, b.Velocity, b.Spin)
 	s.applyImpulse(r, k, impulse, a, b)

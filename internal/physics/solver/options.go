@@ -4,8 +4,8 @@ package solver
 type Options struct {
 	// Recollide allows all [Flags] and [Solver.Spinners]. Without it, the only flag is Bouncy.
 	Recollide Recollide
-	// RevisedKernels chooses the kernels of [simd.Settings.Revised], which also fill [Solver.Totals].
-	RevisedKernels bool
+	// ExtendedKernels chooses the kernels of [simd.Settings.Extended], which also fill [Solver.Totals].
+	ExtendedKernels bool
 	// SplitColumns gives tall columns shorter substeps (splits.go).
 	SplitColumns bool
 	// CarryWarmStart lets a body keep its warm start from one substep to the next, in place of the pass Warm. It changes the rounding.

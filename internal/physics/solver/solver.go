@@ -55,8 +55,8 @@ type Joints interface {
 	Run(w Workers, pass simd.Pass)
 	// Connects reports whether a body has a joint.
 	Connects(body int32) bool
-	// IsExact reports whether a body has joints that are solved exactly.
-	IsExact(body int32) bool
+	// IsDirect reports whether a body has joints that are solved directly, and so exactly.
+	IsDirect(body int32) bool
 	// SolveAround repeats Push for the joints that are connected to a body, if they are solved exactly.
 	SolveAround(body int32)
 	// BreakAround breaks those of the same joints that bear too much, and reports whether any broke.
@@ -80,7 +80,7 @@ type Solver struct {
 	Rolling   []RollingResistance // likewise, or empty if none can have any
 	Extras    []Extra             // likewise, if flags are allowed; only those of flagged edges are read
 
-	// Totals is an output of the revised kernels. For each manifold it has the impulse on B over the
+	// Totals is an output of the extended kernels. For each manifold it has the impulse on B over the
 	// whole tick, and in W the speed at which the bodies closed.
 	Totals []simd.Quad
 
@@ -120,10 +120,10 @@ func New(dt float64, substeps int, plain bool) *Solver {
 		if len(s.Rolling) > 0 {
 			s.resistRolling(b)
 		}
-		if s.pass == simd.Prepare && s.options.RevisedKernels {
+		if s.pass == simd.Prepare && s.options.ExtendedKernels {
 			s.clearTotals(b)
 		}
-		if s.pass == simd.Store && s.options.RevisedKernels {
+		if s.pass == simd.Store && s.options.ExtendedKernels {
 			s.storeTotals(b)
 		}
 	}
@@ -168,7 +168,7 @@ func (s *Solver) makeStages() {
 			s.stages[last][oneWay] = simd.NewStage(simd.Settings{
 				Step: h, BiasRate: biasRate, MassScale: massScale, MaxPushSpeed: maxPushSpeed,
 				RestitutionThreshold: RestitutionThreshold, ReleaseSeparation: release, IdleSeparation: idle,
-				OneWay: oneWay == 1, Plain: s.plain, Revised: s.options.RevisedKernels,
+				OneWay: oneWay == 1, Plain: s.plain, Extended: s.options.ExtendedKernels,
 			})
 		}
 	}
@@ -216,7 +216,7 @@ func (s *Solver) ResizeManifolds(n int) {
 	if s.options.Recollide != nil {
 		s.Extras = sized(s.Extras, n)
 	}
-	if s.options.RevisedKernels {
+	if s.options.ExtendedKernels {
 		s.Totals = sized(s.Totals, n)
 	}
 }

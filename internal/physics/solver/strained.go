@@ -36,13 +36,13 @@ type Mechanism interface {
 	BeginReactions() (length int, whole bool)
 	// Reaction adds to out the reaction to an impulse at a body's centre of mass.
 	Reaction(body int32, linear, angular geom.Vec3, out []float64)
-	// Absorb solves the joints again, as if no motor, limit or friction could give way or take hold. If one
-	// would, solved is false and Settle must follow. share is how much of the change they bear until one gives way.
-	Absorb() (share float64, solved bool)
-	// Settle solves the joints again.
-	Settle()
-	// HoldSubstep makes the next Relax leave the joints' substep open, until EndSubstep is called.
-	HoldSubstep()
+	// SolveOnActiveSet solves the joints again, as if no motor, limit or friction could give way or take hold. If one
+	// would, solved is false and SolveAgain must follow. share is how much of the change they bear until one gives way.
+	SolveOnActiveSet() (share float64, solved bool)
+	// SolveAgain solves the joints again.
+	SolveAgain()
+	// KeepSubstepOpen makes the next Relax leave the joints' substep open, until EndSubstep is called.
+	KeepSubstepOpen()
 	// EndSubstep reports whether a joint has broken.
 	EndSubstep() (broke bool)
 }
@@ -52,7 +52,7 @@ type wideContact interface {
 	Read(lane int, to *simd.Lane)
 	WriteImpulses(lane int, from *simd.Lane)
 	Exceeds(lane int, speed float32) bool
-	Harden(lane int)
+	MakeRigid(lane int)
 }
 
 // candidate is a contact that may become strained: one of a mechanism, or of a body that touches one.
@@ -206,7 +206,7 @@ func (x *strainSolver) beforePush() {
 	for i := range x.clusters {
 		for k := range x.clusters[i].contacts {
 			c := &x.clusters[i].contacts[k]
-			c.wide.Harden(c.lane)
+			c.wide.MakeRigid(c.lane)
 		}
 	}
 }
@@ -217,7 +217,7 @@ func (x *strainSolver) push(w Workers) {
 	x.run(w, false)
 	for i := range x.clusters {
 		for _, m := range x.clusters[i].mechanisms {
-			m.HoldSubstep()
+			m.KeepSubstepOpen()
 		}
 	}
 }

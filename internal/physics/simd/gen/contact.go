@@ -45,9 +45,9 @@ type contactModel struct {
 	skipIdle     bool // relax may leave alone the points that have no impulse
 }
 
-// revised is the variant that simd.Settings.Revised chooses.
-func revised() contactModel {
-	return contactModel{suffix: "Revised", opposeSlip: true, surfaceSpeed: true, keepTotal: true, skipIdle: true}
+// extended is the variant that simd.Settings.Extended chooses.
+func extended() contactModel {
+	return contactModel{suffix: "Extended", opposeSlip: true, surfaceSpeed: true, keepTotal: true, skipIdle: true}
 }
 
 func newContactKernel(name string, points int, model contactModel) contactKernel {

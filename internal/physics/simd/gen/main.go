@@ -49,7 +49,7 @@ func generate() ([]file, error) {
 	kernels := []*kernel{accelerate(), carry(), advance()}
 	for _, points := range []int{1, 4} {
 		kernels = append(kernels, warm(points), bounce(points), store(points))
-		for _, model := range []contactModel{{}, revised()} {
+		for _, model := range []contactModel{{}, extended()} {
 			kernels = append(kernels, prepare(points, model), push(points, model), relax(points, model))
 		}
 	}
