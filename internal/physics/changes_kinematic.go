@@ -39,7 +39,7 @@ func moveUnclaimedKinematics(l *runtime.Loader, bodies *runtime.Set[bodyRow]) {
 // unclaimed reports whether the system that [runtime.ClaimedBy] names leaves a pose for physics to write.
 func unclaimed(by string) bool { return by == "" || by == scenegraph }
 
-// copyDrift does the same for the kinematic bodies of prefabs. A spawn chooses their velocities, so those are a field.
+// copyDrift does the work of moveUnclaimedKinematics for the kinematic bodies of prefabs. A spawn chooses their velocities, so those are a field.
 type copyDrift struct {
 	bodies *runtime.Set[bodyRow] // nil if there are none
 	field  *runtime.Column[driftMotion]

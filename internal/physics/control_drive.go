@@ -7,7 +7,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// driveControl implements [api.Drive]. It is the character controller: it walks dynamic bodies along the ground.
+// driveControl implements [api.Drive]. It steers a dynamic body by its last contacts, and leaves it its friction.
+// [walkControl] adds steps and slopes.
 type driveControl struct {
 	bodies   *bodySet
 	contacts *contactSet

@@ -10,9 +10,8 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
-// A load is a body that a character has a joint with, and that is lighter than the character.
-
-// carries reports whether the body with an index is a load of a character that it has a joint with.
+// carries reports whether the i-th body, which has a joint with the character b, is its load.
+// That is so if it is dynamic and lighter than the character.
 func (w *walkControl) carries(b *body, i int) bool {
 	return i != joint.World && w.bodies.all[i].kind == dynamic && w.bodies.all[i].inverseMass > b.inverseMass
 }

@@ -13,7 +13,7 @@ import (
 
 // A fast body has a speculative contact with everything along its predicted path, even beyond the first
 // wall. The solver takes contacts one at a time, so a far one could push before the wall has stopped the
-// body. This file takes the effect from the contacts with what is in cover behind such a wall.
+// body. This file disables the contacts with what is in cover behind such a wall.
 
 // coverMassRatio is how many times heavier than a fast body a dynamic one must be to count as a wall.
 const coverMassRatio = 4
@@ -67,7 +67,7 @@ func (n *sweptNarrowPhase) noteObstacle(result *narrowResult, manifolds []simd.M
 	}
 }
 
-// dropCovered takes the effect from the manifolds of every pair that an obstacle keeps apart.
+// dropCovered disables the manifolds of every pair that an obstacle keeps apart.
 func (n *sweptNarrowPhase) dropCovered(t *runtime.Tick) {
 	s := &n.obstacles
 	s.list = s.list[:0]

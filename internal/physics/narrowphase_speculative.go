@@ -176,3 +176,13 @@ func (p *pairTester) speculateOnMesh(a, b *collider, bodyA, bodyB *body, path ge
 	}
 	return kept
 }
+
+// bearsLoad reports whether a manifold has the normal of one of the pair's old contacts, and that had an impulse.
+func bearsLoad(m *collide.Manifold, old []contact) bool {
+	for i := range old {
+		if old[i].Impulses != [4]float32{} && old[i].Normal.Vec().Dot(m.Normal) > sameNormal {
+			return true
+		}
+	}
+	return false
+}

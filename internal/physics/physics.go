@@ -11,7 +11,7 @@
 //	predict         predicts each awake body's motion, and sweeps its AABBs along it
 //	broadphase_*    finds the pairs of colliders whose AABBs overlap
 //	narrowphase*    turns those pairs into contact manifolds, speculative ones included
-//	substeps        runs the solver, and finds fast bodies' contacts again in each substep
+//	solve*          runs the solver, and finds fast bodies' contacts again in each substep
 //	joints*         runs the joints inside the solver's substeps
 //	contacts*       keeps the contacts from tick to tick, for warm starting
 //	restitution     keeps version 1's bounces from adding energy
@@ -22,7 +22,8 @@
 //	query_*         answers ray casts, shape casts, and questions about what overlaps or touches
 //	control_*       lets other systems apply impulses, set velocities, steer and walk
 //
-// The contact solver is package solver, and the geometry is package collide.
+// The contact solver is package solver, and the joints are package joint. The geometry of shapes is
+// package collide, and that of walking is package character.
 //
 // A stage owns its own state. Its constructor is given the parts of the [model]
 // that it needs, and the step passes it the results of earlier stages. No stage

@@ -5,7 +5,7 @@ import (
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-// sweeper fits a present collider's AABB around all that it passes through in this tick, and half the speculative margin.
+// sweeper is a version's way to do [bodySet.sweepAABB], for a collider that is present.
 type sweeper func(s *bodySet, c *collider, b *body)
 
 // sweepWithBody moves the collider with its body's centre of mass, and pads it on every side for the body's rotation.

@@ -19,5 +19,8 @@
 //
 // [CollideMesh] finds nearby triangles in a bounding volume hierarchy (bvh.go) and collides each as
 // a convex shape (meshcontact.go). It groups the points by normal (cluster.go), and drops the
-// groups that another surface hides (occlusion.go).
+// groups that another surface hides (occlusion.go). [SweepMesh] does the same for a moving shape, and
+// finds a polyhedron's points on the smooth parts of a mesh directly (meshsweep.go, smooth.go).
+//
+// [Cast] and [Overlaps] answer the queries with a shape (cast.go).
 package collide

@@ -2,8 +2,8 @@ package joint
 
 import "github.com/lsd/lsd/pkg/geom"
 
-// A joint's rows are linear, but its anchors move on arcs. This file has what version 2 does about
-// that: it aims each substep at the end of the arc, and damps just what would shake.
+// A joint's rows are linear, but its anchors move on arcs. So a group that follows arcs aims each
+// substep at the end of the arc, and damps just what would shake.
 
 const (
 	// A pass is repeated arcRefinements times if a lever turns by more than wideArc radians in a

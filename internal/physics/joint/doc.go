@@ -31,6 +31,7 @@
 //	ball.go         gives a ball joint three curves
 //	motor.go        measures a motor's force, and moves its armature
 //	mimic.go        ties two joints' positions together
+//	extras.go       keeps the fields for those, and for switching a joint off
 //	breaking.go     breaks overloaded joints
 //	curvature.go    follows the arcs on which the anchors move
 //	response.go     lets heavily loaded contacts be solved with the joints
@@ -39,6 +40,11 @@
 //
 // colouring.go orders a group's joints, batch.go puts them in lanes, and iterative.go
 // runs the kernels of package simd on them. Its methods take all awake groups at once.
+//
+// # Changes during play
+//
+// command.go sets a joint's position, ends.go gives it new ends, and settings.go new gains. A
+// teleport is in teleport.go, and a prefab's spawn in spawn.go and spawn_pose.go.
 //
 // # A tick
 //

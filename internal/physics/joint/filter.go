@@ -3,8 +3,6 @@ package joint
 import (
 	"cmp"
 	"slices"
-
-	"github.com/lsd/lsd/pkg/runtime"
 )
 
 // collisionFilter is a joint that disables collision between its pair of bodies.
@@ -54,30 +52,4 @@ func (s *Set) Jointed(a, b int) bool {
 		}
 	}
 	return false
-}
-
-// AppendJointed appends the bodies that an active joint keeps a body from colliding with. It reads
-// only the fields, so it may be called between steps.
-func (s *Set) AppendJointed(v *runtime.View, list []int, body int) []int {
-	for _, j := range s.jointsAt(body) {
-		if !j.Collide && s.isActive(v, j) {
-			list = append(list, j.otherBody(body))
-		}
-	}
-	return list
-}
-
-// AppendWelded is like [Set.AppendJointed], for fixed joints alone.
-func (s *Set) AppendWelded(v *runtime.View, list []int, body int) []int {
-	for _, j := range s.jointsAt(body) {
-		if j.Kind == fixed && !j.Collide && s.isActive(v, j) {
-			list = append(list, j.otherBody(body))
-		}
-	}
-	return list
-}
-
-// IsHeld reports whether a body has an active joint. It too may be called between steps.
-func (s *Set) IsHeld(v *runtime.View, body int) bool {
-	return slices.ContainsFunc(s.jointsAt(body), func(j *joint) bool { return s.isActive(v, j) })
 }

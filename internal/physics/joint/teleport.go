@@ -1,7 +1,6 @@
 package joint
 
 import (
-	"iter"
 	"math"
 
 	"github.com/lsd/lsd/pkg/geom"
@@ -10,33 +9,6 @@ import (
 
 // sameAngle is the angle, in radians, within which a teleport counts as leaving a hinge as it was.
 const sameAngle = 0.01
-
-// jointsAt returns the joints that have an end on a body of any kind.
-func (s *Set) jointsAt(body int) []*joint {
-	if s.atBody == nil {
-		s.atBody = map[int][]*joint{}
-		for _, j := range s.joints {
-			for _, e := range j.ends() {
-				s.atBody[e.body] = append(s.atBody[e.body], j)
-			}
-		}
-	}
-	return s.atBody[body]
-}
-
-// Neighbours yields the other end of each joint that holds a body. A joint between two absent
-// bodies counts, so that a robot which is switched off as a whole can be moved as a whole.
-func (s *Set) Neighbours(v *runtime.View, body int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for _, j := range s.jointsAt(body) {
-			bothAbsent := !s.bodies.Present(v, j.A) && (!j.B.Set || !s.bodies.Present(v, j.B.Value))
-			holds := s.isActive(v, j) || bothAbsent && s.extension.isEnabled(j)
-			if holds && !yield(j.otherBody(body)) {
-				return
-			}
-		}
-	}
-}
 
 // ChooseTurns counts the turns of the hinges at a body that has been teleported. Its rotation gives
 // each one's angle only up to whole turns. The hinge takes the turn that lies within its limits, or

@@ -28,22 +28,12 @@ const (
 	// Slop is the gap within which two bodies touch, in metres.
 	Slop = 0.005
 
-	// One pass a substep carries a load along a stack like a spring of about a
-	// fifth of the substep rate. Contacts that are stiffer than that make it
-	// ring, and much softer ones let a tall column buckle.
-	substepsPerPeriod = 6
-	maxHertz          = 240 // at which a body sinks by less than its shape is exact to
-	dampingRatio      = 5
-
 	arrivedGap   = 0.0002 // m within which a point that ends the tick without an impulse is still stopped
 	maxPushSpeed = 3      // m/s at which an overlap is undone
 
 	// RestitutionThreshold is the closing speed, in m/s, below which a Bouncy contact does not bounce.
 	RestitutionThreshold = 1
 )
-
-// bodiesPerJob is the least number of bodies that are worth a job to accelerate or advance.
-const bodiesPerJob = 512
 
 // Workers runs numbered jobs side by side.
 type Workers interface{ Parallel(jobs int, job func(int)) }
@@ -101,11 +91,14 @@ type Solver struct {
 	jointedImpacts jointedImpacts
 	strain         strainSolver
 
-	pass                                                        simd.Pass
-	last                                                        int // 1 at the end of the tick
-	batches                                                     []batch
-	runBatch, integrateVelocities, integratePositions, runGroup func(int)
-	runRecollide, runSection                                    func(int)
+	// These say what the running jobs are to do.
+	pass    simd.Pass
+	last    int // 1 at the end of the tick
+	batches []batch
+
+	// These are methods, bound once so that a step allocates nothing.
+	runBatch, runGroup, runRecollide, runSection func(int)
+	integrateVelocities, integratePositions      func(int)
 }
 
 // New returns a solver for ticks of dt seconds. plain keeps it from using vector code.
@@ -113,50 +106,9 @@ func New(dt float64, substeps int, plain bool) *Solver {
 	s := &Solver{dt: dt, substeps: substeps, substep: dt / float64(substeps), plain: plain}
 	s.spring = DefaultSpring(s.substep)
 	s.runGroup, s.runRecollide, s.runSection = s.solveGroup, s.recollideJob, s.assignSection
+	s.runBatch, s.integrateVelocities, s.integratePositions = s.batchJob, s.velocitiesJob, s.positionsJob
 	s.makeStages()
-	s.runBatch = func(job int) {
-		b := &s.batches[job]
-		s.stages[s.last][b.oneWay].Run(s.pass, s.ones[b.ones.lo:b.ones.hi], s.fours[b.fours.lo:b.fours.hi])
-		if len(s.Rolling) > 0 {
-			s.resistRolling(b)
-		}
-		if s.pass == simd.Prepare && s.options.ExtendedKernels {
-			s.clearTotals(b)
-		}
-		if s.pass == simd.Store && s.options.ExtendedKernels {
-			s.storeTotals(b)
-		}
-	}
-	s.integrateVelocities = func(job int) {
-		lo, hi := bodyRange(job, int(s.dynamic))
-		if len(s.carries) > 0 {
-			if s.pass == simd.Prepare { // this is the first substep
-				simd.StartCarries(s.carries[lo:hi], s.Bodies[lo:hi], s.Forcings[lo:hi])
-			}
-			s.stages[0][0].AccelerateAndWarm(s.Bodies[lo:hi], s.carries[lo:hi])
-		} else {
-			s.stages[0][0].Accelerate(s.Bodies[lo:hi], s.Forcings[lo:hi])
-		}
-	}
-	s.integratePositions = func(job int) {
-		lo, hi := bodyRange(job, len(s.Bodies))
-		s.stages[0][0].Advance(s.Bodies[lo:hi])
-	}
 	return s
-}
-
-// Spring is the damped spring that pushes overlapping bodies apart.
-type Spring struct{ Hertz, DampingRatio float64 }
-
-// DefaultSpring returns the spring that suits a substep, in seconds.
-func DefaultSpring(substep float64) Spring {
-	return Spring{Hertz: min(maxHertz, 1/(substepsPerPeriod*substep)), DampingRatio: dampingRatio}
-}
-
-// SetSpring replaces the default spring. Call it before the first tick.
-func (s *Solver) SetSpring(spring Spring) {
-	s.spring = spring
-	s.makeStages()
 }
 
 func (s *Solver) makeStages() {
@@ -173,29 +125,6 @@ func (s *Solver) makeStages() {
 		}
 	}
 }
-
-// softness returns the constants of a damped spring that is stepped implicitly.
-//
-// With a mass m, a stiffness k = mω² and a damping c = 2mζω, the impulse of a
-// substep h is λ = −h(k(x + hv) + cv), for the speed v after it. Putting
-// v = v₀ + λ/m and a = hω(2ζ + hω) gives
-//
-//	λ = −a/(1 + a) · m(v₀ + x·ω/(2ζ + hω))
-//
-// which is a share of the rigid impulse, towards a speed that undoes x.
-func (s Spring) softness(h float64) (biasRate, massScale float64) {
-	omega := float64(2 * math.Pi * s.Hertz)
-	lag := float64(2*s.DampingRatio) + float64(h*omega)
-	a := float64(h * omega * lag)
-	return omega / lag, a / (1 + a)
-}
-
-func bodyRange(job, end int) (lo, hi int32) {
-	bodies := span{simd.FirstBody, int32(end)}.part(int32(job), int32(bodyJobs(end)))
-	return bodies.lo, bodies.hi
-}
-
-func bodyJobs(end int) int { return int(evenOrOne(int32(end / bodiesPerJob))) }
 
 // ResizeBodies makes room for bodies that forces move, and after them for ones that move by themselves.
 func (s *Solver) ResizeBodies(dynamic, kinematic int) {
@@ -258,88 +187,5 @@ func (s *Solver) solveColoured(w Workers, used []Range, joints Joints, grouped b
 	w.Parallel(len(s.groups), s.runGroup)
 	for range s.substeps {
 		s.stages[0][0].Advance(s.Bodies[s.dynamic:])
-	}
-}
-
-// runSubsteps takes the arranged contacts through the tick.
-func (s *Solver) runSubsteps(w Workers, joints Joints) {
-	for _, pair := range s.stages {
-		for _, stage := range pair {
-			stage.Bodies, stage.Masses, stage.Manifolds = s.Bodies, s.Masses, s.Manifolds
-		}
-	}
-	s.last, s.impacts.linked = 0, false
-	for i := range s.Spinners {
-		s.Spinners[i].now = s.Spinners[i].Rotation
-	}
-	s.carries = s.carries[:0]
-	if s.options.CarryWarmStart && joints == nil && s.flags&(Impacts|Tracked) == 0 {
-		s.carries = sized(s.carries, int(s.dynamic))
-	}
-	s.runUnordered(w, simd.Prepare)
-	s.strain.begin(s, joints)
-	for substep := range s.substeps {
-		s.beforeSubstep(substep)
-		w.Parallel(bodyJobs(int(s.dynamic)), s.integrateVelocities)
-		if substep == 0 || len(s.carries) == 0 {
-			s.runByColour(w, simd.Warm, joints)
-		}
-		if joints != nil && s.flags&Impacts != 0 {
-			s.jointedImpacts.resolve(s, joints, substep)
-		}
-		s.strain.beforePush()
-		s.runByColour(w, simd.Push, joints)
-		s.strain.push(w)
-		if joints != nil && s.flags&Jointed != 0 {
-			s.stopJointed(joints)
-		}
-		w.Parallel(bodyJobs(len(s.Bodies)), s.integratePositions)
-		s.afterMove(w)
-		// A body that has yet to arrive keeps its speed for the next tick, which it may bounce with.
-		if substep == s.substeps-1 {
-			s.last = 1
-		}
-		s.runByColour(w, simd.Relax, joints)
-	}
-	s.BeforeRestitution = s.BeforeRestitution[:0]
-	if s.flags&Bouncy != 0 {
-		s.BeforeRestitution = append(s.BeforeRestitution, s.Bodies...)
-		s.runByColour(w, simd.Bounce, nil)
-	}
-	s.runUnordered(w, simd.Store)
-	s.reportHits()
-}
-
-// runUnordered runs a pass that changes no body.
-func (s *Solver) runUnordered(w Workers, pass simd.Pass) {
-	s.pass, s.batches = pass, s.allBatches
-	if len(s.ones)+2*len(s.fours) < 2*batchCost {
-		for job := range s.batches {
-			s.runBatch(job)
-		}
-		return
-	}
-	w.Parallel(len(s.batches), s.runBatch)
-}
-
-// runByColour runs a pass on one colour after another.
-func (s *Solver) runByColour(w Workers, pass simd.Pass, joints Joints) {
-	if joints != nil {
-		joints.Run(w, pass)
-	}
-	if pass == simd.Relax {
-		s.strain.relax(w)
-	}
-	s.pass = pass
-	for _, colour := range s.colourBatches {
-		s.batches = s.allBatches[colour.Lo:colour.Hi]
-		if len(s.batches) == 1 {
-			s.runBatch(0)
-		} else {
-			w.Parallel(len(s.batches), s.runBatch)
-		}
-	}
-	if joints != nil && pass == simd.Push { // see package joint for why they have the last word
-		joints.Run(w, pass)
 	}
 }

@@ -1,7 +1,8 @@
 // Package actors is a character controller: a seat's move_x and move_y move an object on the horizontal plane.
 //
 // An object that is a dynamic body is steered through physics, and can jump. The system writes the
-// position of any other object directly. Its only state is version 2's field grounded.
+// position of any other object directly. Version 1 has no state. Version 2 keeps each body's
+// footing, in the fields grounded and ground_velocity.
 package actors
 
 import (

@@ -21,7 +21,11 @@ func steerCharacters(l *runtime.Loader, drive physics.Drive, bodies *runtime.Set
 		return
 	}
 	bodies = withJump(l, bodies)
-	c := characters{bodies.InPlay(), runtime.PerObject[bool](bodies, "grounded", nil), runtime.PerObject[geom.Vec3](bodies, "ground_velocity", nil, runtime.Tags(`lsd:",hidden"`))}
+	c := characters{
+		actors:         bodies.InPlay(),
+		grounded:       runtime.PerObject[bool](bodies, "grounded", nil),
+		groundVelocity: runtime.PerObject[geom.Vec3](bodies, "ground_velocity", nil, runtime.Tags(`lsd:",hidden"`)),
+	}
 	l.On(runtime.Before, func(t *runtime.Tick) error {
 		c.update(t, func(a *actor, last character.Footing) character.Footing {
 			return walker.Walk(t, a.Object, a.steering(t), a.gait(), last)

@@ -1,24 +1,14 @@
 package physics
 
 import (
-	"sort"
-
 	"github.com/lsd/lsd/internal/physics/collide"
 	"github.com/lsd/lsd/internal/physics/simd"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/geom"
 )
 
-const (
-	// closingReserve is the factor by which a pair may close faster than was predicted, and still not meet a plane that it should miss.
-	closingReserve = 1.1
-	// flushOverlap is the overlap, in metres, below which two surfaces are flush with each other.
-	flushOverlap = 0.0003
-	// levelSlope is the sine of the angle within which a path runs along a surface.
-	levelSlope = 0.01
-	// sameSupport is the cosine within which a normal is that of a floor on which the body already rests.
-	sameSupport = 0.98
-)
+// closingReserve is the factor by which a pair may close faster than was predicted, and still not meet a plane that it should miss.
+const closingReserve = 1.1
 
 // anchors are the lever arms of a manifold that was found at a later time than the solver starts from.
 type anchors struct {
@@ -44,12 +34,6 @@ func (p *pairTester) writeAnchors(to []simd.Manifold, manifolds []collide.Manifo
 			p.anchors[part].write(&to[part], &manifolds[part])
 		}
 	}
-}
-
-// ghostFilter has what it takes to tell a seam in a floor from an edge that a body really hits.
-type ghostFilter struct {
-	bodies   *bodySet
-	contacts *contactSet
 }
 
 // advanceManifold turns a manifold at time 0 into the one with which the solver gets the pair's motion
@@ -101,58 +85,6 @@ func (s *pairMotion) anchor(m *collide.Manifold, time float64, out *anchors) {
 	}
 }
 
-// passSeam keeps a body that slides from one floor tile to the next from hitting the second tile's
-// edge, which soft contacts have let it sink below (a ghost collision). m is the manifold of two
-// shapes that touch. b is moved a little further. If the overlap fails to deepen, m becomes the
-// manifold there, and passSeam returns that move.
-func (g ghostFilter) passSeam(s *pairMotion, m *collide.Manifold) geom.Vec3 {
-	a, b, p := &s.a, &s.b, s.tester
-	depth, gap := fastMin(grazeDepth, float64(fastMin(a.innerRadius, b.innerRadius)/4)), gapOf(m)
-	if gap <= -depth || b.kind == collide.KindPlane || b.kind == collide.KindMesh || a.kind == collide.KindSphere && b.kind == collide.KindSphere {
-		return geom.Vec3{}
-	}
-	length := s.path.Len()
-	direction := s.path.Unit()
-	closing := -m.Normal.Dot(direction)
-	if closing <= 0 {
-		return geom.Vec3{}
-	}
-	beyond := direction.Scale(fastMin((gap+depth)/closing, float64(lookAhead*length)+float64(2*depth)))
-	pose, trial, axis := geom.Pose{Position: b.pose.Position.Add(beyond), Rotation: b.pose.Rotation}, &p.trials[0], p.axis
-	collide.WarmStarted(a.shape, &a.pose, b.shape, &pose, s.sweep.Margin+length, &axis, &p.scratch, trial)
-	if trial.Count == 0 || gapOf(trial) <= float64(-depth/2) || trial.Normal.Dot(m.Normal) > sameNormal {
-		return geom.Vec3{}
-	}
-	// Past a seam the way is level. Past a thin hit, or over a hump, the surfaces part again.
-	isLevel := trial.Normal.Dot(direction) < levelSlope
-	isSeam := isLevel && (gapOf(trial) > -flushOverlap || g.isLevelFloor(&b.collider, trial.Normal)) || g.isSupported(&a.collider, &b.collider, trial.Normal)
-	if !isSeam {
-		return geom.Vec3{}
-	}
-	*m, p.axis = *trial, axis
-	return beyond
-}
-
-// isLevelFloor reports whether b is dynamic and a normal is vertical. It stands in for
-// isSupported, which misses the contacts of two dynamic bodies that are listed under the other.
-func (g ghostFilter) isLevelFloor(b *collider, normal geom.Vec3) bool {
-	gravity := g.bodies.all[b.body].gravity
-	along := gravity.Dot(normal)
-	return along*along > sameSupport*sameSupport*gravity.LenSq()
-}
-
-// isSupported reports whether a already rests on something other than b, along a normal from a to b.
-func (g ghostFilter) isSupported(a, b *collider, normal geom.Vec3) bool {
-	contacts := g.contacts.awake.Read()
-	first := sort.Search(len(contacts), func(i int) bool { return contacts[i].A >= a.row })
-	for i := first; i < len(contacts) && contacts[i].A == a.row; i++ {
-		if c := &contacts[i]; c.Touching && c.B != b.row && c.Normal.Vec().Dot(normal) > sameSupport {
-			return true
-		}
-	}
-	return false
-}
-
 // advanceManifolds applies [ghostFilter.advanceManifold] to those of a pair's manifolds that need it, for the motion that was predicted.
 func (n *sweptNarrowPhase) advanceManifolds(p *pairTester, a, b *collider, sweep collide.Sweep, manifolds []collide.Manifold, old []contact) {
 	bodyA, bodyB := &n.bodies.all[a.body], &n.bodies.all[b.body]
@@ -184,16 +116,6 @@ func (n *sweptNarrowPhase) advanceManifolds(p *pairTester, a, b *collider, sweep
 			p.anchored |= 1 << part
 		}
 	}
-}
-
-// bearsLoad reports whether a manifold has the normal of one of the pair's old contacts, and that had an impulse.
-func bearsLoad(m *collide.Manifold, old []contact) bool {
-	for i := range old {
-		if old[i].Impulses != [4]float32{} && old[i].Normal.Vec().Dot(m.Normal) > sameNormal {
-			return true
-		}
-	}
-	return false
 }
 
 // mayCross reports whether a point of the manifold may reach its plane in this tick. fall is what gravity may add to the path.
