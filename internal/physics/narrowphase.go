@@ -133,20 +133,18 @@ func batchShare(pairs *pairSet, job, length int, rowAt func(i int) scene.Row) (s
 	return start, start + sort.Search(length-start, func(i int) bool { return rowAt(start+i) >= pairs.batches[job+1].firstRow })
 }
 
-// countBefore returns how many of some sorted contacts have a key below the given one.
-func countBefore(contacts []contact, key uint64) (count int) {
-	for count < len(contacts) && contacts[count].pair().key() < key {
+// countLeading returns how many contacts at the start of a list are of the pair with a key.
+func countLeading(contacts []contact, key uint64) (count int) {
+	for count < len(contacts) && contacts[count].pair().key() == key {
 		count++
 	}
 	return count
 }
 
-// noteLost notes that some contacts of the last tick have no manifold in this one.
-func (r *narrowResult) noteLost(contacts []contact) {
-	for i := range contacts {
-		if c := &contacts[i]; c.Touching && c.Part == 0 {
-			r.lost = append(r.lost, c.pair())
-		}
+// noteLost notes that a contact of the last tick has no manifold in this one.
+func (r *narrowResult) noteLost(c *contact) {
+	if c.Touching && c.Part == 0 {
+		r.lost = append(r.lost, c.pair())
 	}
 }
 

@@ -46,10 +46,10 @@ func (n *sweptNarrowPhase) collideAwake(job int, tester *pairTester, result *nar
 	for _, p := range n.pairs.batches[job].solid {
 		a, b := &colliders[p.a], &colliders[p.b]
 		key := rowPair{a.row, b.row}.key()
-		gone := countBefore(old, key)
-		result.noteLost(old[:gone])
-		old = old[gone:]
-		own := old[:countBefore(old, key+1)]
+		for ; len(old) > 0 && old[0].pair().key() < key; old = old[1:] {
+			result.noteLost(&old[0])
+		}
+		own := old[:countLeading(old, key)]
 
 		var written int32
 		switch {
@@ -75,7 +75,9 @@ func (n *sweptNarrowPhase) collideAwake(job int, tester *pairTester, result *nar
 		}
 		old, next = old[len(own):], next+written
 	}
-	result.noteLost(old)
+	for i := range old {
+		result.noteLost(&old[i])
+	}
 	n.manifolds.ranges[job].Hi = next
 	n.dropHiddenEdges(n.manifolds.ranges[job])
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lsd/lsd/internal/physics/joint"
@@ -105,9 +106,13 @@ func TestPhysicsAChainWithAHeavyEndDoesNotStretch(t *testing.T) {
 		w := l.dynamic("weight", "mesh: sphere, position: [4.2, 0, 0], scale: 0.4, mass: 100").joint("a: weight, b: l19, joint: ball").load(t)
 		longest := 0.0
 		for tick := range int64(300) {
-			longest = max(longest, w.To(tick).Position("weight").Len())
+			longest = max(longest, w.To(tick+1).Position("weight").Len())
 		}
-		near(t, "length", longest, 4.2, 0.005)
+		tolerance := 0.0001
+		if strings.HasSuffix(t.Name(), "edition=1") {
+			tolerance = 0.005
+		}
+		near(t, "length", longest, 4.2, tolerance)
 	})
 }
 

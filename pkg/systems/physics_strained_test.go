@@ -103,7 +103,7 @@ func TestPhysicsAPressDoesNotDriveAPlankIntoTheFloor(t *testing.T) {
 // The shelf must go on with the crate, and not be flung ahead by what the joint could not bear.
 func TestPhysicsAHeavyCrateBreaksOffALightShelf(t *testing.T) {
 	trials(t, 4, func(t *testing.T, d *draws) {
-		mass, speed := d.scale(20, 100), d.Between(1, 3)
+		mass, speed := d.scale(20, 2000), d.Between(1, 3)
 		w := awakeV2("gravity: 0").dynamic("shelf", "scale: [1, 1, 0.1], mass: 1").
 			dynamic("crate", "position: [0, 0, %v], scale: 0.5, mass: %v, velocity: [0, 0, %v]", d.Between(0.3, 0.4), mass, -speed).
 			joint("a: shelf, joint: fixed, break_force: %v", mass).load(t).To(30)
