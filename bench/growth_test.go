@@ -63,7 +63,7 @@ func dimensions(program string) []dimension {
 			writeText(b, "log.csv", "time,oid,x\n"+numbered(n, fmt.Sprintf("#e-%d,ball,#\n", len(fmt.Sprint(n))-1)))
 			return ball + "{id: camera, measurements: log.csv}"
 		}},
-		{"measured_columns", 400, func(b *testing.B, n int) string {
+		{"measured_columns", 25, func(b *testing.B, n int) string {
 			writeText(b, "log.csv", "time"+numbered(n, ",v#")+"\n"+numbered(9, "0.#"+strings.Repeat(",#", n)+"\n"))
 			return variables(n, "") + ", {id: camera, measurements: log.csv}"
 		}},

@@ -21,7 +21,7 @@ func (c *compiler) seat(n ast.Node, args []ast.Node) value {
 		return c.failWithHint(n, "write seat(1).move_x; seats count from 0", "expected the number of a seat")
 	}
 	return value{namespace: &namespace{
-		description: "a seat", names: []string{"an action's name", "action()", "held()", "pressed()", "released()"},
+		description: "a seat", names: listOf("an action's name", "action()", "held()", "pressed()", "released()"),
 		attribute: func(at ast.Node, name string) (value, bool) { return c.action(at, literal.Value, "action", name), true },
 		method: func(at ast.Node, accessor string, args []ast.Node) (value, bool) {
 			if !slices.Contains([]string{"action", "held", "pressed", "released"}, accessor) {

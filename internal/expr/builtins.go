@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math"
+	"sync"
 
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -58,7 +59,9 @@ func flatten(args []value) (ids []valueID) {
 }
 
 // builtins returns the pure functions and operators: those whose result depends only on their arguments.
-func builtins() overloadTable {
+var builtins = sync.OnceValue(defineBuiltins)
+
+func defineBuiltins() overloadTable {
 	lib := overloadTable{}
 	lib.arithmetic()
 	lib.logic()

@@ -45,7 +45,7 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) value {
 			return v
 		}
 	}
-	if c.builtins[name] == nil {
+	if builtins()[name] == nil {
 		c.unknownFunction(n, name)
 		return value{}
 	}
@@ -54,7 +54,7 @@ func (c *compiler) call(n ast.Node, name string, args []ast.Node) value {
 
 // unknownFunction reports a call of an undefined function, with the most helpful hint that applies.
 func (c *compiler) unknownFunction(n ast.Node, name string) {
-	known := slices.DeleteFunc(slices.Sorted(maps.Keys(c.builtins)), func(s string) bool { return !isFunctionName(s) })
+	known := slices.DeleteFunc(slices.Sorted(maps.Keys(builtins())), func(s string) bool { return !isFunctionName(s) })
 	known = append(known, "object", "seat", "joint", "action", "held", "pressed", "released", "touching", "random", "count", "sum", "any", "all")
 	err := c.fail(n, "there is no function %q", name)
 	synonyms := map[string]string{ // from the names in other languages to ours
@@ -114,7 +114,7 @@ func (c *compiler) resolveOverload(n ast.Node, name string, args []value) value 
 		found[i] = a.typ
 	}
 	var forms []string
-	for _, o := range c.builtins[name] {
+	for _, o := range builtins()[name] {
 		if slices.Equal(o.params, found) {
 			return value{typ: o.result, parts: o.build(c, o.result, args)}
 		}

@@ -15,7 +15,6 @@ import (
 type compilation struct {
 	l              *runtime.Loader
 	column, source string
-	builtins       overloadTable
 	err            *fault.Error // the first error; once it is set, compiled values are meaningless
 	depth          int
 	randomCalls    uint64 // how many calls of random have been compiled
@@ -51,10 +50,13 @@ type value struct {
 // the name after the dot, and report whether that name exists.
 type namespace struct {
 	description string
-	names       []string // for hints
+	names       func() []string // for hints
 	attribute   func(at ast.Node, name string) (value, bool)
 	method      func(at ast.Node, name string, args []ast.Node) (value, bool) // may be nil
 }
+
+// listOf returns the names of a namespace that has few.
+func listOf(names ...string) func() []string { return func() []string { return names } }
 
 func (v value) ids() []valueID { return v.parts[:v.typ.Width()] }
 

@@ -84,7 +84,7 @@ type Scope struct {
 // error messages. Call Compile in [runtime.Loader.Prepare], when all fields have been declared. On an
 // error it fails the load and returns nil.
 func Compile(l *runtime.Loader, scope Scope, column, source string, want Type) *Program {
-	c := newCompiler(&compilation{l: l, column: column, source: source, builtins: builtins()}, scope)
+	c := newCompiler(&compilation{l: l, column: column, source: source}, scope)
 	result := c.compileSource(want)
 	if c.err != nil {
 		l.Fail(c.err)

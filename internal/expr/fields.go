@@ -12,18 +12,38 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// readableFields returns the fields that an expression can name, in order of declaration.
-func readableFields(l *runtime.Loader) []runtime.RawField {
-	return slices.DeleteFunc(l.Fields(), func(raw runtime.RawField) bool {
-		f := raw.Info()
-		return f.Info.Hidden || f.World != "" || f.Owner == state.OwnerRuntime || f.Extent != state.PerObject && f.Extent != state.PerWorld
-	})
+// isReadable reports whether an expression can name a field.
+func isReadable(raw runtime.RawField) bool {
+	f := raw.Info()
+	return !f.Info.Hidden && f.World == "" && f.Owner != state.OwnerRuntime && (f.Extent == state.PerObject || f.Extent == state.PerWorld)
 }
 
-// fieldNames lists the readable fields of one owner, or of all owners if owner is "".
-func (c *compiler) fieldNames(owner string) (names []string) {
-	for _, raw := range readableFields(c.l) {
-		if f := raw.Info(); (owner == "" || f.Owner == owner) && !slices.Contains(names, f.Name) {
+// owners returns the names of all that can own a readable field: the scene, and the systems.
+func owners(l *runtime.Loader) []string {
+	names := []string{state.OwnerScene}
+	for _, s := range l.Systems() {
+		names = append(names, s.Name)
+	}
+	return names
+}
+
+// fieldsNamed returns the readable fields with a name, of one owner or of all owners if owner is "".
+func fieldsNamed(l *runtime.Loader, owner, name string) (fields []runtime.RawField) {
+	for _, candidate := range owners(l) {
+		if raw, found := l.Field(candidate, name); found && (owner == "" || candidate == owner) && isReadable(raw) {
+			fields = append(fields, raw)
+		}
+	}
+	return fields
+}
+
+// fieldNames lists the readable fields of one owner, or of all owners if owner is "". It looks at every
+// field of the scene, so it is only for errors.
+func fieldNames(l *runtime.Loader, owner string) (names []string) {
+	seen := map[string]bool{}
+	for _, raw := range l.Fields() {
+		if f := raw.Info(); isReadable(raw) && (owner == "" || f.Owner == owner) && !seen[f.Name] {
+			seen[f.Name] = true
 			names = append(names, f.Name)
 		}
 	}
@@ -34,9 +54,7 @@ func (c *compiler) fieldNames(owner string) (names []string) {
 // object, or each of the scope's objects if object is NoRow. If several systems have a field of that
 // name, each object reads the first one that it has.
 func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string) (value, bool) {
-	sources := slices.DeleteFunc(readableFields(c.l), func(raw runtime.RawField) bool {
-		return raw.Info().Name != name || owner != "" && raw.Info().Owner != owner
-	})
+	sources := fieldsNamed(c.l, owner, name)
 	if len(sources) == 0 {
 		return value{}, false
 	}
@@ -57,6 +75,9 @@ func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string)
 			c.failWithHint(n, hint, "none of the objects has %s", name)
 		}
 		return value{}, true
+	}
+	if len(sources) > 1 { // put them in the order of declaration
+		sources = slices.DeleteFunc(c.l.Fields(), func(raw runtime.RawField) bool { return !slices.Contains(sources, raw) })
 	}
 	first := sources[0].Info()
 	for _, raw := range sources {
@@ -100,7 +121,7 @@ func (c *compiler) fromLayout(what string, layout ecs.Layout, offset int, load f
 		}
 		return v
 	}
-	return value{namespace: &namespace{description: what, names: names, attribute: func(_ ast.Node, name string) (value, bool) {
+	return value{namespace: &namespace{description: what, names: listOf(names...), attribute: func(_ ast.Node, name string) (value, bool) {
 		if i := slices.Index(names, name); i >= 0 {
 			return c.fromLayout(name, ecs.Layout{{Kind: layout[i].Kind}}, offset+i, load), true
 		}

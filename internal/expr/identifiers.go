@@ -23,7 +23,7 @@ func builtinNames() []string {
 func Reserved(l *runtime.Loader, name string) bool {
 	keywords := []string{"true", "false", "nil", "and", "or", "not", "in", "let", "if", "else", "matches", "contains"}
 	return slices.Contains(keywords, name) || slices.Contains(builtinNames(), name) ||
-		slices.ContainsFunc(readableFields(l), func(f runtime.RawField) bool { return f.Info().Name == name || f.Info().Owner == name })
+		fieldsNamed(l, "", name) != nil || slices.Contains(owners(l), name) && fieldNames(l, name) != nil
 }
 
 // ValidName reports whether a name is well formed for a field or an action; see [NameRule].
@@ -75,7 +75,7 @@ func (c *compiler) identifier(n *ast.IdentifierNode) value {
 	if v, found := c.lookupProperty(n, scene.NoRow, n.Value); found {
 		return v
 	}
-	known := slices.Concat(c.eventNames(), builtinNames(), c.fieldNames(""))
+	known := slices.Concat(c.eventNames(), builtinNames(), fieldNames(c.l, ""))
 	for _, b := range c.lets {
 		known = append(known, b.name)
 	}
@@ -100,10 +100,10 @@ func (c *compiler) lookupProperty(n ast.Node, object scene.Row, name string) (va
 	if v, found := c.lookupField(n, object, "", name); found {
 		return v, true
 	}
-	names := c.fieldNames(name)
+	names := func() []string { return fieldNames(c.l, name) }
 	return value{namespace: &namespace{description: name, names: names, attribute: func(at ast.Node, field string) (value, bool) {
 		return c.lookupField(at, object, name, field)
-	}}}, name != "" && names != nil
+	}}}, slices.Contains(owners(c.l), name)
 }
 
 // requireObject reports whether the scope has objects, and records an error if it has none.
@@ -126,7 +126,7 @@ func (c *compiler) object(n ast.Node, args []ast.Node) value {
 		return c.failWithHint(args[0], cause.Hint, "%s", cause.Message)
 	}
 	return value{namespace: &namespace{
-		description: "an object", names: append(c.fieldNames(""), "authored", "penetration"),
+		description: "an object", names: func() []string { return append(fieldNames(c.l, ""), "authored", "penetration") },
 		attribute: func(at ast.Node, name string) (value, bool) { return c.lookupProperty(at, row, name) },
 		method: func(at ast.Node, name string, args []ast.Node) (value, bool) {
 			if name != "touching" {
@@ -168,7 +168,7 @@ func (c *compiler) authored(n ast.Node, object scene.Row) value {
 		}[property]
 	}
 	made := make([]value, len(names))
-	return value{namespace: &namespace{description: "authored", names: names, attribute: func(_ ast.Node, name string) (value, bool) {
+	return value{namespace: &namespace{description: "authored", names: listOf(names...), attribute: func(_ ast.Node, name string) (value, bool) {
 		property := slices.Index(names, name)
 		switch {
 		case property < 0:

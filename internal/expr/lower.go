@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -13,7 +14,7 @@ import (
 func (c *compiler) compileValue(n ast.Node) value {
 	v := c.compileNode(n)
 	if g := v.namespace; g != nil {
-		return c.failWithHint(n, "take one of its members: "+strings.Join(g.names, ", "), "%s is no value", g.description)
+		return c.failWithHint(n, "take one of its members: "+cmp.Or(strings.Join(g.names(), ", "), "it has none"), "%s is no value", g.description)
 	}
 	return v
 }
@@ -97,7 +98,7 @@ func (c *compiler) selector(n *ast.MemberNode) value {
 		if v, found := receiver.namespace.attribute(n, name); found {
 			return v
 		}
-		c.err = c.fail(n, "%s has no %q", receiver.namespace.description, name).Suggest(name, receiver.namespace.names)
+		c.err = c.fail(n, "%s has no %q", receiver.namespace.description, name).Suggest(name, receiver.namespace.names())
 	case len(name) == 1 && strings.Contains(parts, name):
 		return number(receiver.parts[strings.Index(parts, name)])
 	case parts == "":

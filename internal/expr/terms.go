@@ -29,7 +29,7 @@ func Terms(l *runtime.Loader, scope Scope, source string, count int) (terms []Te
 		if len(terms) == count || strings.Contains(source, "random(") || slices.ContainsFunc(terms, func(t Term) bool { return t.Text == text }) {
 			return
 		}
-		c := newCompiler(&compilation{l: l, source: source, builtins: builtins()}, scope)
+		c := newCompiler(&compilation{l: l, source: source}, scope)
 		result := c.compileSource(Any)
 		if c.err != nil {
 			return

@@ -41,13 +41,18 @@ func (w *World) Query(terms ...Term) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, q := range w.queries {
+	var first *component
+	if len(required) > 0 {
+		first = required[0]
+	}
+	for _, q := range w.queriesByFirst[first] {
 		if slices.Equal(q.required, required) && slices.Equal(q.excluded, excluded) {
 			return q, nil
 		}
 	}
 	q := &Query{world: w, id: len(w.queries) + 1, required: required, excluded: excluded}
 	w.queries = append(w.queries, q)
+	w.queriesByFirst[first] = append(w.queriesByFirst[first], q)
 	return q, nil
 }
 

@@ -31,10 +31,8 @@ func (w *World) Adopt(name string, column *Column, present func(index int) bool)
 	if column == nil || column.Len() != w.slots {
 		return 0, fault.New(fault.Usage, "component %q needs a column of %d rows, one for each entity slot", name, w.slots)
 	}
-	for _, have := range w.columns {
-		if have.Column == column {
-			return 0, fault.New(fault.Usage, "component %q: the world already holds this column, as %q", name, have.Name)
-		}
+	if held, found := w.columnNames[column]; found {
+		return 0, fault.New(fault.Usage, "component %q: the world already holds this column, as %q", name, held)
 	}
 	c := w.addComponent(name, column)
 	c.adopted = true
@@ -72,10 +70,17 @@ func (w *World) addComponent(name string, column *Column) *component {
 		present: newBitset(w.slots),
 	}
 	w.components = append(w.components, c)
-	w.columns = append(w.columns,
+	w.addColumns(
 		NamedColumn{Name: name, Column: column, Role: PerEntity},
 		NamedColumn{Name: name + presentSuffix, Column: c.present.words.Column, Role: Bookkeeping})
 	return c
+}
+
+func (w *World) addColumns(columns ...NamedColumn) {
+	w.columns = append(w.columns, columns...)
+	for _, c := range columns {
+		w.takenNames[c.Name], w.columnNames[c.Column] = true, c.Name
+	}
 }
 
 // checkNames returns an error if columns with these names cannot be added to the world.
@@ -87,9 +92,9 @@ func (w *World) checkNames(names ...string) error {
 	if names[0] == "" {
 		return fault.New(fault.Usage, "a component or resource needs a name")
 	}
-	for _, have := range w.columns {
-		if slices.Contains(names, have.Name) {
-			return fault.New(fault.Usage, "cannot register %q: the world already has a column %q", names[0], have.Name)
+	for _, name := range names {
+		if w.takenNames[name] {
+			return fault.New(fault.Usage, "cannot register %q: the world already has a column %q", names[0], name)
 		}
 	}
 	return nil

@@ -18,7 +18,7 @@ func RegisterResource[T any](w *World, name string, value T) (Resource[T], error
 	*row.At(0) = value
 	named := NamedColumn{Name: name, Column: row.Column, Role: PerWorld}
 	w.resources = append(w.resources, named)
-	w.columns = append(w.columns, named)
+	w.addColumns(named)
 	return Resource[T]{row}, nil
 }
 

@@ -14,7 +14,8 @@ import (
 // leaves the scheduler idle and the world's deferred changes applied.
 type Scheduler struct {
 	world   *World
-	entries []*entry              // in the order of registration
+	entries []*entry // in the order of registration
+	byID    map[SystemID]*entry
 	buckets [bucketCount][]*entry // in the order of running
 	empty   *Query
 	sync    func() error
@@ -40,7 +41,7 @@ func (e *entry) wrap(err error) error {
 
 // NewScheduler returns a scheduler with no systems.
 func NewScheduler(w *World) *Scheduler {
-	return &Scheduler{world: w, empty: &Query{world: w}}
+	return &Scheduler{world: w, empty: &Query{world: w}, byID: map[SystemID]*entry{}}
 }
 
 // World returns the world that the systems work on.
@@ -75,6 +76,7 @@ func (s *Scheduler) Register(sys System) (SystemID, error) {
 		e.context.group = group
 	}
 	s.entries = append(s.entries, e)
+	s.byID[sys.ID] = e
 	bucket := s.buckets[sys.Bucket]
 	at := len(bucket)
 	for at > 0 && bucket[at-1].Order > sys.Order {
@@ -91,6 +93,7 @@ func (s *Scheduler) Unregister(id SystemID) error {
 		return err
 	}
 	err = s.stop(e)
+	delete(s.byID, id)
 	isRemoved := func(other *entry) bool { return other == e }
 	s.entries = slices.DeleteFunc(s.entries, isRemoved)
 	s.buckets[e.Bucket] = slices.DeleteFunc(s.buckets[e.Bucket], isRemoved)
@@ -104,6 +107,7 @@ func (s *Scheduler) Clear() error {
 	}
 	err := s.Stop()
 	s.entries, s.buckets = nil, [bucketCount][]*entry{}
+	clear(s.byID)
 	return err
 }
 
@@ -137,14 +141,7 @@ func (e *entry) declaration() System {
 	return sys
 }
 
-func (s *Scheduler) lookup(id SystemID) *entry {
-	for _, e := range s.entries {
-		if e.ID == id {
-			return e
-		}
-	}
-	return nil
-}
+func (s *Scheduler) lookup(id SystemID) *entry { return s.byID[id] }
 
 // lookupForEdit returns a system's entry, or an error if it does not exist or the scheduler is busy.
 func (s *Scheduler) lookupForEdit(id SystemID) (*entry, error) {

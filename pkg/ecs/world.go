@@ -14,6 +14,11 @@ type World struct {
 	queries    []*Query
 	sealed     bool
 
+	// These index the columns and the queries, of which a scene may have tens of thousands.
+	takenNames     map[string]bool
+	columnNames    map[*Column]string
+	queriesByFirst map[*component][]*Query // by the first component that they require, or nil
+
 	slots    int
 	nextFree int // every slot below it is alive or reserved
 
@@ -38,11 +43,13 @@ func NewWorld() *World {
 		panic(err) // Counters is plain data
 	}
 	w := &World{reuses: newScalarColumn[uint32](Uint32, 0), alive: newBitset(0), counters: counters}
-	w.columns = []NamedColumn{
+	w.takenNames, w.columnNames = map[string]bool{}, map[*Column]string{}
+	w.queriesByFirst = map[*component][]*Query{}
+	w.addColumns([]NamedColumn{
 		{Name: reusesColumn, Column: w.reuses.Column, Role: Bookkeeping},
 		{Name: aliveColumn, Column: w.alive.words.Column, Role: Bookkeeping},
 		{Name: countersColumn, Column: w.counters.Column, Role: Bookkeeping},
-	}
+	}...)
 	return w
 }
 

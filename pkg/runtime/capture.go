@@ -92,6 +92,7 @@ func (w *World) loadColumns(columns []*ecs.Column) error {
 // copyColumns copies in the columns that are not nil, and rebuilds everything that is derived from
 // state.
 func (w *World) copyColumns(columns []*ecs.Column) error {
+	w.hasher.writes.complete = false
 	for i, c := range columns {
 		if c != nil {
 			if err := w.fields[i].column.Load(c.Bytes()); err != nil {

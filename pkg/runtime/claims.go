@@ -93,8 +93,12 @@ func (w *World) resolveClaims() {
 			}
 		}
 	}
+	system := make([]int, len(claims))
+	for n, c := range claims {
+		system[n] = slices.Index(w.systems, c.set.l)
+	}
 	for _, f := range w.fields {
-		f.Claims = w.listClaims(holders[f])
+		f.Claims = w.listClaims(holders[f], system)
 	}
 }
 
@@ -109,11 +113,8 @@ func conflict(first, second *claim, i int) error {
 		Hintf("one system writes each property of an object: take it out of one of the two tables, or give it a parent for one of them to move")
 }
 
-func (w *World) listClaims(holders []uint16) []state.Claim {
-	system := make([]int, len(w.load.claims))
-	for n, c := range w.load.claims {
-		system[n] = slices.Index(w.systems, c.set.l)
-	}
+// listClaims returns a field's claims. system has the index of the system of each of the load's claims.
+func (w *World) listClaims(holders []uint16, system []int) []state.Claim {
 	rows, subsystems := make([]state.Runs, len(w.systems)), make([]string, len(w.systems))
 	for row, held := range holders {
 		if held != 0 {
@@ -130,13 +131,19 @@ func (w *World) listClaims(holders []uint16) []state.Claim {
 	return claims
 }
 
-// writtenBy returns the saved per-object fields that a system has claims on.
-func (w *World) writtenBy(l *Loader) []*field {
-	var fields []*field
-	for _, f := range w.fields {
-		if f.Saved() && slices.ContainsFunc(f.Claims, func(c state.Claim) bool { return c.System == l.system.Name }) {
-			fields = append(fields, f)
+// earlyFields returns the fields that a system's spans check and hash as they go: the saved ones that it
+// has claims on. If it has many, each of its tasks writes few of them, and there are none.
+func (l *Loader) earlyFields() []*field {
+	if l.claimed == nil {
+		l.claimed = []*field{}
+		for _, f := range l.w.fields {
+			if f.Saved() && slices.ContainsFunc(f.Claims, func(c state.Claim) bool { return c.System == l.system.Name }) {
+				l.claimed = append(l.claimed, f)
+			}
 		}
 	}
-	return fields
+	if len(l.claimed) > fewFields {
+		return nil
+	}
+	return l.claimed
 }

@@ -82,7 +82,7 @@ type Column[T any] struct{ claim }
 func PerObject[T, R any](set *Set[R], name string, initial func(R) T, opts ...Option) *Column[T] {
 	l := set.l
 	f := newField[T](l, name, state.PerObject, l.w.bundle.Len(), opts...)
-	f.Rows = set.runs
+	f.Rows, f.listable = set.runs, true
 	if initial != nil && !f.invalid {
 		values := dense[T](f).Write(0, f.column.Len())
 		for i, row := range set.rows {
@@ -124,6 +124,7 @@ func Redirects[T, R any](set *Set[R], p Property[T], name string) (world *Column
 		l.misuse("%s is already redirected by %s", from.FullName(), from.local.Owner)
 	default:
 		from.redirected, from.local = set.runs, to
+		l.w.redirected = append(l.w.redirected, from)
 		to.Info, to.Class = from.Info, from.Class
 		for row := range set.runs.All() {
 			*dense[T](to).At(int(row)) = dense[T](from).Read()[row]
@@ -147,6 +148,7 @@ func (c *Column[T]) Write(s Spanner) []T {
 	}
 	f := c.target(scene.Row(at.lo))
 	at.set.l.w.mustBeWritable(f)
+	at.set.l.w.hasher.writes.note(f)
 	return dense[T](f).Write(at.lo, at.hi)
 }
 
@@ -159,6 +161,7 @@ func (c *Column[T]) At(t *Tick, row scene.Row) *T {
 	c.mustCover(row, row+1)
 	f := c.target(row)
 	t.mustBeWritable(f)
+	t.w.hasher.writes.note(f)
 	return dense[T](f).At(int(row))
 }
 

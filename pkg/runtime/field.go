@@ -21,6 +21,8 @@ type field struct {
 
 	invalid  bool   // its type is not plain data, so the load will fail
 	previous []byte // for an event: its rows in the previous tick
+	listable bool   // see [writeList]
+	listed   bool   // it is listable, and the list is in use
 	blockCache
 }
 
@@ -100,17 +102,14 @@ func (l *Loader) addField(name string, extent state.Extent, column *ecs.Column, 
 		l.misuse("the field %s is declared twice", name)
 	}
 	l.w.fields = append(l.w.fields, f)
+	l.w.fieldsByName[fieldName{f.Owner, name}] = f
 	return f
 }
 
-func (w *World) field(owner, name string) *field {
-	for _, f := range w.fields {
-		if f.Owner == owner && f.Name == name {
-			return f
-		}
-	}
-	return nil
-}
+type fieldName struct{ owner, name string }
+
+// field returns a field by its name, or nil.
+func (w *World) field(owner, name string) *field { return w.fieldsByName[fieldName{owner, name}] }
 
 func dense[T any](f *field) ecs.Dense[T] { return ecs.Dense[T]{Column: f.column} }
 
@@ -126,6 +125,7 @@ type Value[T any] struct{ f *field }
 // PerWorld declares a field with one value, such as a score or a [Random].
 func PerWorld[T any](l *Loader, name string, initial T, opts ...Option) Value[T] {
 	f := newField[T](l, name, state.PerWorld, 1, opts...)
+	f.listable = true
 	if !f.invalid {
 		*dense[T](f).At(0) = initial
 	}
@@ -138,6 +138,7 @@ func (v Value[T]) Read() T { return dense[T](v.f).Read()[0] }
 // Write returns a writable pointer to the value. It is valid only during the current call.
 func (v Value[T]) Write(t *Tick) *T {
 	t.mustBeWritable(v.f)
+	t.w.hasher.writes.note(v.f)
 	return dense[T](v.f).At(0)
 }
 

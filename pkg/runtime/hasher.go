@@ -35,6 +35,7 @@ type blockCache struct {
 type hasher struct {
 	pool            *workers.Pool
 	checked, hashed []*field
+	writes          writeList
 	chosenHashes    []uint64 // scratch space for HashOf
 	fieldHashes     []uint64
 	oneBlockHash    [1]uint64 // scratch space, as is pose
@@ -73,6 +74,7 @@ func (h *hasher) init(fields []*field, pool *workers.Pool, mustBeFinite bool) {
 		}
 		f.resizeCache()
 	}
+	h.writes.init(h.checked)
 	h.checkJob = func(job int) {
 		if !h.sweeping.checkBlocks(job*h.sweepBlocks, (job+1)*h.sweepBlocks) {
 			h.nonFinite.Store(true)
@@ -199,7 +201,19 @@ func (h *hasher) hash(f *field) uint64 {
 
 // check returns the first field that has turned NaN or infinite, or nil.
 func (h *hasher) check() *field {
-	for _, f := range h.checked {
+	list := &h.writes
+	allFinite := list.complete && h.firstNotFinite(list.unlisted) == nil && h.firstNotFinite(list.written) == nil
+	list.written = list.written[:0]
+	if allFinite {
+		return nil
+	}
+	f := h.firstNotFinite(h.checked)
+	list.complete = list.inUse && f == nil
+	return f
+}
+
+func (h *hasher) firstNotFinite(fields []*field) *field {
+	for _, f := range fields {
 		if f.column.Latest() <= f.checkedUpTo {
 			continue
 		}

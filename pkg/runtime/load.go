@@ -58,7 +58,7 @@ func Load(ctx context.Context, bundle *scene.Bundle, registry Registry, opts Opt
 	}
 	w := &World{
 		ctx: ctx, bundle: bundle, options: opts, pool: workers.New(opts.Workers), seen: codepaths.From(ctx),
-		load: &loadState{}, capabilities: map[string]any{}, commands: map[string]*command{},
+		load: &loadState{}, capabilities: map[string]any{}, commands: map[string]*command{}, fieldsByName: map[fieldName]*field{},
 	}
 	w.view = View{Dt: bundle.Rate.Seconds(1), Substeps: bundle.Substeps, w: w}
 	w.runtimeLoader = w.newLoader(System{Name: state.OwnerRuntime, Version: Version})

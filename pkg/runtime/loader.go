@@ -33,6 +33,7 @@ type Loader struct {
 	describe     func() any
 	counters     []*Counter
 	attached     []*Attached
+	claimed      []*field // nil until earlyFields is called
 	program      *Program // nil unless the system is one
 }
 

@@ -37,6 +37,7 @@ func (l *Loader) Declare(declared state.Field) RawField {
 // are valid only during the current call. A bool must be left 0 or 1.
 func (r RawField) Write(t *Tick, lo, hi int) []byte {
 	r.mustBeOwn(t)
+	t.w.hasher.writes.note(r.f)
 	return r.f.column.WriteBytes(lo, hi)
 }
 

@@ -7,6 +7,7 @@ import "github.com/lsd/lsd/pkg/state"
 // include an object whose claim is redirected.
 func (c *Column[T]) Scatter(t *Tick, runs state.Runs) []T {
 	t.mustBeWritable(c.f)
+	t.w.hasher.writes.note(c.f)
 	values := dense[T](c.f)
 	for _, run := range runs {
 		c.mustCover(run[0], run[1])

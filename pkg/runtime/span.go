@@ -49,14 +49,8 @@ type segment struct {
 }
 
 func (s *rowSet) segments() []segment {
-	var redirected []*field
-	for _, f := range s.l.w.fields {
-		if f.local != nil {
-			redirected = append(redirected, f)
-		}
-	}
 	joins := func(p segment, e entry) bool {
-		for _, f := range redirected {
+		for _, f := range s.l.w.redirected {
 			if f.target(e.object) != f.target(e.object-1) {
 				return false
 			}
@@ -148,7 +142,7 @@ func (s *Set[T]) Each(phase Phase, fn func(*Span[T])) {
 	load.deferred = append(load.deferred, func() {
 		jobs = s.jobs(fn)
 		if len(jobs) > 1 { // with a single job, the blocks are still in the CPU cache when it ends
-			written = w.writtenBy(s.l)
+			written = s.l.earlyFields()
 		}
 	})
 	work := func(i int) {

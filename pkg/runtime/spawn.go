@@ -37,6 +37,7 @@ func (t *Tick) Spawn(prefab string, at Placement) (scene.Row, bool) {
 	}
 	w.restoreCopy(c)
 	w.placeCopy(c, at)
+	w.hasher.writes.complete = false
 	for i, row := range c.Objects {
 		*p.free.At(int(row)) = false
 		t.setEnabled(row, c.Enabled[i])

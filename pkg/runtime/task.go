@@ -195,6 +195,7 @@ func (t *task) bindNative(current **ecs.Context) (ecs.System, error) {
 		if !t.owner.active() {
 			return 0, nil
 		}
+		w.hasher.writes.complete = false
 		err := update(*current)
 		w.entities.Flush()
 		return 0, cmp.Or(err, w.checkStructure())

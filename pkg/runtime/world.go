@@ -34,6 +34,8 @@ type World struct {
 	systems       []*Loader  // in run order
 	tasks         []*task    // in run order
 	fields        []*field   // in the schema's order
+	fieldsByName  map[fieldName]*field
+	redirected    []*field // those with a local field
 	events        []*field
 	attached      []*Attached
 	programs      []*Loader

@@ -24,23 +24,25 @@ type fieldColumns struct {
 
 // addFieldColumns adds a column for each part of each named field. It considers only the fields that fits accepts.
 func (j *job) addFieldColumns(names []string, fits func(*state.Field) bool) ([]fieldColumns, error) {
+	var known []string
+	byName := map[string][]int{}
+	for i := range j.header.Schema.Fields {
+		if f := &j.header.Schema.Fields[i]; fits(f) {
+			known = append(known, trimPresence(f.ShortName()))
+			for _, name := range []string{trimPresence(f.ShortName()), trimPresence(f.Name), trimPresence(f.FullName())} {
+				byName[name] = append(byName[name], i)
+			}
+		}
+	}
 	var extraFields []fieldColumns
 	for _, name := range names {
 		var e fieldColumns
-		var known []string
-		for i := range j.header.Schema.Fields {
+		for _, i := range slices.Compact(slices.Clone(byName[name])) {
 			f := &j.header.Schema.Fields[i]
-			if !fits(f) {
-				continue
-			}
 			view, tag := fieldview.Whole(f), j.isTag(f)
 			layout := view.Layout
 			if tag {
 				layout = ecs.Layout{{Kind: ecs.Bool}}
-			}
-			known = append(known, trimPresence(f.ShortName()))
-			if !slices.Contains([]string{trimPresence(f.ShortName()), trimPresence(f.Name), trimPresence(f.FullName())}, name) {
-				continue
 			}
 			if e.fields != nil && (!layout.Matches(e.layout) || ofWorld(f) || tag != e.tag) {
 				return nil, fault.New(fault.Usage, "several systems have a field %s", name).Hintf("name the system too, as in %s", f.FullName())

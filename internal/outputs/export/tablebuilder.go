@@ -24,6 +24,7 @@ type tableBuilder struct {
 	progress func(tick int64)
 
 	fields  []table.Field
+	taken   map[string]bool // their names, in lower case
 	columns []*column
 	writer  *table.Writer
 	rows    int
@@ -37,15 +38,17 @@ func (s *tableBuilder) add(field table.Field) *column {
 	for s.has(field.Name) {
 		field.Name += "_"
 	}
+	if s.taken == nil {
+		s.taken = map[string]bool{}
+	}
+	s.taken[strings.ToLower(field.Name)] = true
 	c := &column{}
 	s.fields = append(s.fields, field)
 	s.columns = append(s.columns, c)
 	return c
 }
 
-func (s *tableBuilder) has(name string) bool {
-	return slices.ContainsFunc(s.fields, func(f table.Field) bool { return strings.EqualFold(f.Name, name) })
-}
+func (s *tableBuilder) has(name string) bool { return s.taken[strings.ToLower(name)] }
 
 func (s *tableBuilder) floats(name string) *column {
 	return s.add(table.Field{Name: name, Type: table.Float64})

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/lsd/lsd/internal/base/fieldview"
@@ -45,6 +44,10 @@ func (j *job) world() error {
 // hidden ones. It leaves out an array that is too wide, with a warning.
 func (j *job) worldFields() (names []string, err error) {
 	fields := j.header.Schema.Fields
+	uses := map[string]int{}
+	for i := range fields {
+		uses[fields[i].ShortName()]++
+	}
 	for i := range fields {
 		f := &fields[i]
 		if !ofWorld(f) || !f.Saved() || f.Info.Hidden || f.Owner == state.OwnerRuntime {
@@ -54,13 +57,10 @@ func (j *job) worldFields() (names []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		sameName := func(other state.Field) bool {
-			return other.ShortName() == f.ShortName() && other.FullName() != f.FullName()
-		}
 		switch {
 		case rows*len(f.Layout) > widestArray:
 			j.warnings = append(j.warnings, tooWide(f, rows))
-		case slices.ContainsFunc(fields, sameName):
+		case uses[f.ShortName()] > 1:
 			names = append(names, f.FullName())
 		default:
 			names = append(names, f.ShortName())

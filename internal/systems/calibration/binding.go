@@ -20,22 +20,9 @@ type target struct {
 	index   int // of the object or the joint
 }
 
-// binding is what the log's columns mean for one target.
-type binding struct {
-	probes []*probe
-	// misfits are the columns that mean nothing for the target. They must be empty in its rows.
-	misfits []misfit
-}
-
-type misfit struct {
-	column  *scene.Column
-	problem *fault.Error
-}
-
-// bind finds the quantity that each column is of a target. A target's own come before the world's.
-func (g *log) bind(t target) *binding {
-	var own, shared []*quantity
-	for _, q := range g.quantities {
+// split returns those of some quantities that the target has, and those of the world.
+func (t target) split(quantities []*quantity) (own, shared []*quantity) {
+	for _, q := range quantities {
 		switch {
 		case q.subject == ofWorld:
 			shared = append(shared, q)
@@ -43,20 +30,35 @@ func (g *log) bind(t target) *binding {
 			own = append(own, q)
 		}
 	}
-	b := &binding{}
+	return own, shared
+}
+
+// binding is what the log's columns mean for one target.
+type binding struct {
+	probes  []*probe
+	probeOf map[*quantity]*probe
+	// misfits are the columns that mean nothing for the target. They must be empty in its rows.
+	misfits []misfit
+}
+
+type misfit struct {
+	column  *scene.Column
+	problem func() *fault.Error
+}
+
+// bind finds the quantity that each column is of a target. A target's own come before the world's.
+func (g *log) bind(t target) *binding {
+	b := &binding{probeOf: map[*quantity]*probe{}}
 	for _, c := range g.columns {
+		own, shared := t.split(g.quantities.candidates(c.Name))
 		found := matches(own, c.Name)
 		if found == nil {
 			found = matches(shared, c.Name)
 		}
-		var problem *fault.Error
 		if found == nil {
-			problem = g.lacks(t, c.Name, own)
-		} else {
-			problem = b.add(g, t, c, found)
-		}
-		if problem != nil {
-			b.misfits = append(b.misfits, misfit{c, problem})
+			b.misfits = append(b.misfits, misfit{c, func() *fault.Error { return g.lacks(t, c.Name) }})
+		} else if problem := b.add(g, t, c, found); problem != nil {
+			b.misfits = append(b.misfits, misfit{c, func() *fault.Error { return problem }})
 		}
 	}
 	for _, p := range b.probes {
@@ -66,8 +68,9 @@ func (g *log) bind(t target) *binding {
 }
 
 // lacks returns the error for a column that the target has no quantity for.
-func (g *log) lacks(t target, column string, own []*quantity) *fault.Error {
-	name := matches(g.quantities, column)[0].name
+func (g *log) lacks(t target, column string) *fault.Error {
+	own, _ := t.split(g.quantities.all)
+	name := matches(g.quantities.all, column)[0].name
 	var subject string
 	switch t.subject {
 	case ofWorld:
@@ -103,16 +106,17 @@ func (b *binding) add(g *log, t target, c *scene.Column, found []match) *fault.E
 	case m.part >= len(m.parts) && !m.isArray():
 		return fault.New(fault.Scene, "%s: expected %d numbers, found more", m.name, len(m.parts)).Hintf("%s is past its last part; they count from 0", c.Name)
 	}
-	i := slices.IndexFunc(b.probes, func(p *probe) bool { return p.quantity == m.quantity })
-	if i < 0 {
-		p := &probe{quantity: m.quantity, weight: g.weight}
+	p := b.probeOf[m.quantity]
+	if p == nil {
+		p = &probe{quantity: m.quantity, weight: g.weight}
 		p.raw, _ = g.l.Field(m.field.Owner, m.field.Name)
 		if m.subject != ofWorld {
 			p.row = t.index
 		}
-		i, b.probes = len(b.probes), append(b.probes, p)
+		b.probes = append(b.probes, p)
+		b.probeOf[m.quantity] = p
 	}
-	b.probes[i].columns = append(b.probes[i].columns, probeColumn{c, m.part, m.indexed})
+	p.columns = append(p.columns, probeColumn{c, m.part, m.indexed})
 	return nil
 }
 

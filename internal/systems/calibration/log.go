@@ -21,8 +21,9 @@ type log struct {
 	l          *runtime.Loader
 	member     *scene.Member
 	weight     float64
-	quantities []*quantity
+	quantities catalog
 	joints     []string
+	jointIndex map[string]int
 	columns    []*scene.Column // those that name a quantity
 	bindings   map[target]*binding
 	reported   map[string]bool // the faults that have been reported, each by its subject
@@ -33,36 +34,40 @@ func newLog(l *runtime.Loader, m *scene.Member, weight float64) (*log, error) {
 	for _, raw := range l.Fields() {
 		fields = append(fields, raw.Info())
 	}
-	g := &log{l: l, member: m, weight: weight, quantities: quantitiesOf(fields), bindings: map[target]*binding{}, reported: map[string]bool{}}
+	g := &log{l: l, member: m, weight: weight, quantities: newCatalog(quantitiesOf(fields)), bindings: map[target]*binding{}, reported: map[string]bool{}}
 	var unknown []*scene.Column
 	g.columns, unknown = splitColumns(m, g.quantities)
 	for _, c := range unknown { // (0.5) is a list, or a spreadsheet's way to write −0.5
-		if name, isItem := strings.CutSuffix(c.Name, "_0"); isItem && matches(g.quantities, name) != nil {
+		if name, isItem := strings.CutSuffix(c.Name, "_0"); isItem && matches(g.quantities.all, name) != nil {
 			return nil, m.Errorf(portName, firstValue(m, c), "%s: expected one number, found a list", name).Hintf(listHint)
 		}
 	}
 	if d := m.Table(portName); g.columns == nil && d != nil && d.Rows > 0 {
 		if unknown != nil {
-			return nil, unknownColumn(l.Bundle(), m, unknown[0], g.quantities)
+			return nil, unknownColumn(l.Bundle(), m, unknown[0], g.quantities.all)
 		}
 		return nil, m.Errorf(portName, 0, "expected a measured column, found none with numbers").
 			Hintf("add position, rotation, or the name of another field")
 	}
-	if !slices.ContainsFunc(g.quantities, isOfJoint) {
+	if !slices.ContainsFunc(g.quantities.all, isOfJoint) {
 		return g, nil
 	}
 	var err error
 	g.joints, err = joint.Names(l.Bundle())
+	g.jointIndex = map[string]int{}
+	for i, name := range slices.Backward(g.joints) { // the first of a name counts
+		g.jointIndex[name] = i
+	}
 	return g, err
 }
 
 // splitColumns returns the columns of a member's table that name a quantity, and those that name nothing.
-func splitColumns(m *scene.Member, quantities []*quantity) (measured, unknown []*scene.Column) {
+func splitColumns(m *scene.Member, quantities catalog) (measured, unknown []*scene.Column) {
 	d := m.Table(portName)
 	for i := 0; d != nil && i < len(d.Columns); i++ {
 		switch c := &d.Columns[i]; {
 		case c.Type != scene.TypeNumber: // the time, the oid or the joint
-		case matches(quantities, c.Name) != nil:
+		case matches(quantities.candidates(c.Name), c.Name) != nil:
 			measured = append(measured, c)
 		default:
 			unknown = append(unknown, c)
@@ -112,7 +117,9 @@ func (g *log) probesOf(r row, i int) (measured []*probe) {
 	}
 	for _, m := range g.bindings[t].misfits {
 		if m.column.Has(i) {
-			g.failOnce(m.column.Name, i, m.problem)
+			if !g.reported[m.column.Name] { // the error takes long to work out
+				g.failOnce(m.column.Name, i, m.problem())
+			}
 			return nil
 		}
 	}
@@ -139,12 +146,12 @@ func (g *log) failOnce(subject string, row int, problem *fault.Error) {
 }
 
 func (g *log) targetOf(r row) (target, *fault.Error) {
-	index := slices.Index(g.joints, r.Joint)
-	hasJoint := index >= 0 || !table.IsMissing(r.Joint)
+	index, known := g.jointIndex[r.Joint]
+	hasJoint := known || !table.IsMissing(r.Joint)
 	switch {
 	case hasJoint && r.Object.Set:
 		return target{}, fault.New(fault.Scene, "expected an oid or a joint, found both").Hintf("give each a row of its own")
-	case hasJoint && index < 0:
+	case hasJoint && !known:
 		return target{}, fault.New(fault.Scene, "there is no joint %q", r.Joint).Hintf("the scene has no joints").Suggest(r.Joint, g.joints)
 	case hasJoint:
 		return target{ofJoint, index}, nil

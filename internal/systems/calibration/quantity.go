@@ -84,6 +84,9 @@ func (q *quantity) isScalar() bool { return len(q.parts) == 1 && q.parts[0].Name
 // rows of its field.
 func (q *quantity) isArray() bool { return q.subject == ofWorld && q.field.Extent == state.Table }
 
+// partSeparators can stand between the name of a quantity and that of a part.
+const partSeparators = "_. "
+
 // whole is the part of a column that has the bare name of a quantity with several parts.
 const whole = -1
 
@@ -141,7 +144,7 @@ func (q *quantity) match(column string) (match, bool) {
 		return match{quantity: q}, true
 	case rest == "":
 		return match{quantity: q, part: whole}, true
-	case strings.IndexAny(rest, "_. ") != 0 || len(rest) == 1:
+	case strings.IndexAny(rest, partSeparators) != 0 || len(rest) == 1:
 		return match{}, false
 	}
 	if index, err := strconv.ParseUint(rest[1:], 10, 31); err == nil && !q.isScalar() {

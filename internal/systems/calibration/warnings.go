@@ -21,7 +21,7 @@ func Warnings(registry runtime.Registry, w *runtime.World, ticks int64) (warning
 		if !isOurs(m) || m.Table(portName).Rows == 0 {
 			continue
 		}
-		_, unknown := splitColumns(m, quantities)
+		_, unknown := splitColumns(m, newCatalog(quantities))
 		for _, c := range unknown[:min(len(unknown), fault.MaxListed)] {
 			warnings = append(warnings, unknownColumn(w.Bundle(), m, c, quantities))
 		}

@@ -45,7 +45,7 @@ func System() runtime.System {
 		Name: name, Version: 1, Rank: 400, Ports: []scene.Port{kernels, variables}, Params: settings,
 		Description: "sets properties and variables from expressions, row by row",
 		Load: func(l *runtime.Loader) error {
-			s := &system{l: l}
+			s := &system{l: l, byName: map[string]variable{}}
 			if eachRow(l, variables, settings, s.declare) {
 				eachRow(l, kernels, settings, s.add)
 			}
@@ -55,8 +55,9 @@ func System() runtime.System {
 }
 
 type system struct {
-	l         *runtime.Loader
-	variables []variable
+	l      *runtime.Loader
+	names  []string // of the variables, in order
+	byName map[string]variable
 }
 
 // sourceRow is the table row that a kernel or a variable comes from, and the objects that its glob matches.

@@ -65,13 +65,10 @@ func (s *system) fieldTarget(k *kernel, field string) (target, *fault.Error) {
 	case impulse, angularImpulse:
 		return impulseTarget(k, field)
 	}
-	known := properties()
-	for _, v := range s.variables {
-		if v.name == field {
-			return v.target(k)
-		}
-		known = append(known, v.name)
+	if v, found := s.byName[field]; found {
+		return v.target(k)
 	}
+	known := append(properties(), s.names...)
 	err := k.errorf("set: a kernel cannot set %q", field)
 	_, near := fault.Nearest(field, known)
 	switch {

@@ -20,12 +20,12 @@ type variable struct {
 // declare creates a variable's field. It runs during the load, before Prepare, so that every
 // expression can read the field. The variable has the type of its initial value.
 func (s *system) declare(source *sourceRow, r variableRow) bool {
-	duplicate := slices.IndexFunc(s.variables, func(v variable) bool { return v.name == r.Name })
+	other, duplicate := s.byName[r.Name]
 	switch {
 	case !expr.ValidName(r.Name):
 		return s.fail(source.errorf("a variable cannot be named %q", r.Name).Hintf(expr.NameRule))
-	case duplicate >= 0:
-		return s.fail(source.errorf("two variables are named %q; the other is at %s", r.Name, s.variables[duplicate].errorf("").Place).Hintf("declare each once"))
+	case duplicate:
+		return s.fail(source.errorf("two variables are named %q; the other is at %s", r.Name, other.errorf("").Place).Hintf("declare each once"))
 	case r.Name == name || slices.Contains(properties(), r.Name) || expr.Reserved(s.l, r.Name):
 		return s.fail(source.errorf("a variable cannot be named %q, which has a meaning already", r.Name).Hintf("choose another name"))
 	}
@@ -53,7 +53,8 @@ func (s *system) declare(source *sourceRow, r variableRow) bool {
 	}
 	k.when = expr.Compile(s.l, source.scope(streamWhen), "when", "true", expr.Bool)
 	s.l.InRound(runtime.RoundValues, func() { v.bind(k, runtime.Start) })
-	s.variables = append(s.variables, v)
+	s.names = append(s.names, v.name)
+	s.byName[v.name] = v
 	return true
 }
 

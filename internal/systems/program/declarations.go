@@ -38,8 +38,9 @@ type declarations struct {
 	Events   []string      `json:"events"`
 
 	// The rest is worked out from the above.
-	fixedBytes int // what the fields take at the start of a tick
-	channels   []channel
+	fixedBytes   int // what the fields take at the start of a tick
+	channels     []channel
+	fieldsByName map[string][]*fieldDecl // several fields of different objects may share a name
 }
 
 type paramDecl struct {

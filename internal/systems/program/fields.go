@@ -119,10 +119,8 @@ func (f *fieldDecl) asField(extent state.Extent) state.Field {
 // declareObjectField declares one field for the objects of all the declarations with f's name.
 func declareObjectField(l *runtime.Loader, d *declarations, f *fieldDecl, rows []scene.Row) runtime.RawField {
 	var all []scene.Row
-	for i := range d.Fields {
-		if other := &d.Fields[i]; other.Name == f.Name {
-			all = append(all, rows[other.First:][:other.values()]...)
-		}
+	for _, other := range d.fieldsByName[f.Name] {
+		all = append(all, rows[other.First:][:other.values()]...)
 	}
 	slices.Sort(all)
 	field := f.asField(state.PerObject)

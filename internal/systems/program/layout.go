@@ -113,12 +113,14 @@ func (f *fieldDecl) in(tick []byte) []byte { return tick[f.offset:][:f.values()*
 
 // layOutFields checks the fields, and gives each its place in a tick.
 func (d *declarations) layOutFields() error {
+	d.fieldsByName = map[string][]*fieldDecl{}
 	for i := range d.Fields {
 		f := &d.Fields[i]
 		err := d.checkField(f)
-		for k := 0; k < i && err == nil; k++ {
-			err = f.checkBeside(&d.Fields[k])
+		for _, other := range d.fieldsByName[f.Name] {
+			err = cmp.Or(err, f.checkBeside(other))
 		}
+		d.fieldsByName[f.Name] = append(d.fieldsByName[f.Name], f)
 		if err != nil {
 			return fmt.Errorf("field %q: %w", f.Name, err)
 		}
@@ -154,8 +156,6 @@ func (d *declarations) checkField(f *fieldDecl) error {
 // checkBeside checks that two fields with one name are of different objects, and agree in all else.
 func (f *fieldDecl) checkBeside(other *fieldDecl) error {
 	switch {
-	case f.Name != other.Name:
-		return nil
 	case f.Count == nil || other.Count == nil:
 		return errors.New("it is declared twice")
 	case max(f.First, other.First) < min(f.First+*f.Count, other.First+*other.Count):
