@@ -69,7 +69,7 @@ func TestANaNAmongManyFieldsIsFoundHoweverItIsWritten(t *testing.T) {
 			c.l.BindNative(func(w *ecs.World) (ecs.System, error) {
 				velocity, err := ecs.FindComponent[geom.Vec3](w, "crowd.velocity")
 				return ecs.System{Name: "native", Update: func(*ecs.Context) error {
-					*velocity.Write(0) = nan
+					*velocity.Write(w.At(0)) = nan
 					return nil
 				}}, err
 			})
