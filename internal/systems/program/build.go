@@ -56,7 +56,11 @@ func startFault(m *scene.Member, err error) error {
 	if _, isFault := errors.AsType[*fault.Error](err); isFault {
 		return err
 	}
-	return fault.New(fault.Run, "tick 0: system %s failed: %w", m.ID, err)
+	e := fault.New(fault.Run, "tick 0: system %s failed: %w", m.ID, err)
+	if errors.Is(err, errPastLimit) {
+		e.Hint = "declare fewer or smaller ones; many values of one kind can be one array of the world, or the rows of a table"
+	}
+	return e
 }
 
 // addToScene adds a program's objects as they are at tick 0, and says how they and its tables are
@@ -78,7 +82,7 @@ func addToScene(src *scene.Source, c *session, folder string) {
 	for i := range d.Fields {
 		f := &d.Fields[i]
 		for k := 0; f.ofScene && k < f.values(); k++ {
-			numbers := f.decode(f.in(c.reply.fields)[k*f.size():])
+			numbers := f.decode(f.in(c.reply.fields)[k*f.size:])
 			setSceneField(&objects[f.First+k], f.Name, numbers[:])
 		}
 	}

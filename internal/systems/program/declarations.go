@@ -7,13 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/lsd/lsd/internal/expr"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
@@ -102,35 +100,11 @@ func parseDeclarations(body []byte) (*declarations, error) {
 	return d, nil
 }
 
-// sameDeclarations reports whether two valid D messages declare the same. A mesh file counts by its
-// name alone, because a program may write its meshes to a new temporary folder each time it starts.
-func sameDeclarations(a, b string) bool {
-	return a == b || reflect.DeepEqual(withoutMeshFolders(a), withoutMeshFolders(b))
-}
-
-func withoutMeshFolders(body string) declarations {
-	var d declarations
-	_ = json.Unmarshal([]byte(body), &d) // parseDeclarations has accepted it
-	for i := range d.Objects {
-		o := &d.Objects[i]
-		o.dropMeshFolder()
-		for k := range o.Shapes {
-			o.Shapes[k].dropMeshFolder()
-		}
-	}
-	for i := range d.Tables {
-		d.Tables[i].dropMeshFolder()
-	}
-	return d
-}
-
-func (l *look) dropMeshFolder() { l.Mesh = filepath.Base(l.Mesh) }
-
 func (d *declarations) checkCounts() error {
 	for i, count := range []int{len(d.Params), len(d.Fields), len(d.Tables), len(d.Actions), len(d.Commands), len(d.Events)} {
 		if count > maxNames {
 			what := []string{"parameters", "fields", "tables", "actions", "commands", "events"}[i]
-			return fmt.Errorf("%d %s are past the limit of %d", count, what, maxNames)
+			return fmt.Errorf("%d %s are %w of %d", count, what, errPastLimit, maxNames)
 		}
 	}
 	return nil
@@ -210,10 +184,8 @@ func (d *declarations) checkNames() error {
 	return nil
 }
 
-var namePattern = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
-
 func checkName(name string) error {
-	if !namePattern.MatchString(name) {
+	if !expr.ValidName(name) {
 		return errors.New("a name is lower-case letters, digits and _, and starts with a letter")
 	}
 	return nil

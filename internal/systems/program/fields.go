@@ -40,7 +40,7 @@ func declareFields(l *runtime.Loader, member string, d *declarations, rows []sce
 	for i := range d.Fields {
 		f := &d.Fields[i]
 		switch {
-		case f.values()*f.size() == 0:
+		case f.values()*f.size == 0:
 		case f.Count == nil:
 			all.add(f.Name, bindWorldField(l, member, f))
 		case f.ofScene:
@@ -49,7 +49,7 @@ func declareFields(l *runtime.Loader, member string, d *declarations, rows []sce
 			if _, declared := perObject[f.Name]; !declared {
 				perObject[f.Name] = declareObjectField(l, d, f, rows)
 			}
-			all.add(f.Name, &objectField{decl: f, raw: perObject[f.Name], rowBytes: f.size(), runs: runsOf(rows[f.First:][:*f.Count])})
+			all.add(f.Name, &objectField{decl: f, raw: perObject[f.Name], rowBytes: f.size, runs: runsOf(rows[f.First:][:*f.Count])})
 		}
 	}
 	for i := range d.Tables {
@@ -175,7 +175,7 @@ func bindWorldField(l *runtime.Loader, member string, f *fieldDecl) binding {
 		rows = f.scalars / row.scalars
 	}
 	field.Layout = row.parts()
-	return &worldField{decl: f, raw: l.Declare(field), rows: rows, rowBytes: f.size() / rows}
+	return &worldField{decl: f, raw: l.Declare(field), rows: rows, rowBytes: f.size / rows}
 }
 
 // worldField binds a field of the world to a field that the program owns, with the same bytes.

@@ -20,7 +20,7 @@ type valueDecl struct {
 	Step  float64  `json:"step"`
 
 	scalars int // in one value
-	bytes   int // likewise
+	size    int // of one value, in bytes
 	offset  int // in bytes: of a field in a tick, or of a column in a row
 }
 
@@ -45,9 +45,6 @@ type tableDecl struct {
 	key      *valueDecl
 }
 
-// size returns the bytes of one value.
-func (v *valueDecl) size() int { return v.bytes }
-
 func (v *valueDecl) isInteger() bool {
 	return v.Type != ecs.Bool && v.Type != ecs.Float32 && v.Type != ecs.Float64
 }
@@ -68,11 +65,11 @@ func (v *valueDecl) measure(limit int) error {
 		case n < 0:
 			return fmt.Errorf("its shape is %v", v.Shape)
 		case n > limit || int64(n)*int64(v.scalars) > int64(limit):
-			return fmt.Errorf("its shape %v is past the limit of %d scalars", v.Shape, limit)
+			return fmt.Errorf("its shape %v is %w of %d scalars", v.Shape, errPastLimit, limit)
 		}
 		v.scalars *= n
 	}
-	v.bytes = v.scalars * v.Type.Size()
+	v.size = v.scalars * v.Type.Size()
 	return checkName(v.Name)
 }
 
@@ -109,7 +106,7 @@ func (f *fieldDecl) values() int {
 }
 
 // in returns the field's part of a tick.
-func (f *fieldDecl) in(tick []byte) []byte { return tick[f.offset:][:f.values()*f.size()] }
+func (f *fieldDecl) in(tick []byte) []byte { return tick[f.offset:][:f.values()*f.size] }
 
 // layOutFields checks the fields, and gives each its place in a tick.
 func (d *declarations) layOutFields() error {
@@ -125,10 +122,10 @@ func (d *declarations) layOutFields() error {
 			return fmt.Errorf("field %q: %w", f.Name, err)
 		}
 		f.offset = d.fixedBytes
-		if int64(f.offset)+int64(f.values())*int64(f.scalars)*int64(f.Type.Size()) > maxStateBytes {
-			return fmt.Errorf("the fields are past the limit of %d bytes", maxStateBytes)
+		if int64(f.offset)+int64(f.values())*int64(f.size) > maxStateBytes {
+			return fmt.Errorf("the fields are %w of %d bytes", errPastLimit, maxStateBytes)
 		}
-		d.fixedBytes += f.values() * f.size()
+		d.fixedBytes += f.values() * f.size
 	}
 	return nil
 }
@@ -146,8 +143,8 @@ func (d *declarations) checkField(f *fieldDecl) error {
 	if err := cmp.Or(f.measure(maxScalars), checkSubsystem(f.System)); err != nil {
 		return err
 	}
-	if int64(len(d.Objects))*int64(f.size()) > maxStateBytes { // a world keeps a row for every object
-		return fmt.Errorf("a value for each of the %d objects would be past the limit of %d bytes", len(d.Objects), maxStateBytes)
+	if int64(len(d.Objects))*int64(f.size) > maxStateBytes { // a world keeps a row for every object
+		return fmt.Errorf("a value for each of the %d objects would be %w of %d bytes", len(d.Objects), errPastLimit, maxStateBytes)
 	}
 	f.ofScene = sceneFieldShapes(f.Name) != nil
 	return checkSceneField(f)
@@ -195,10 +192,10 @@ func (t *tableDecl) layOut() error {
 		names[c.Name] = true
 		scalars += c.scalars
 		if scalars > maxScalars {
-			return fmt.Errorf("its row is past the limit of %d scalars", maxScalars)
+			return fmt.Errorf("its row is %w of %d scalars", errPastLimit, maxScalars)
 		}
 		c.offset = t.rowBytes
-		t.rowBytes += c.size()
+		t.rowBytes += c.size
 		if c.Name == t.Key && c.isInteger() && len(c.Shape) == 0 {
 			t.key = c
 		}

@@ -55,9 +55,10 @@ func (l *Live) Next(ctx context.Context, w *runtime.World) (state.Input, error) 
 	p, c := l.player, l.player.session
 	l.input.Samples, l.input.Commands = l.input.Samples[:0], l.input.Commands[:0]
 	if p.err == nil && (c.ahead || l.member.Window.Ticks(w.Bundle().Rate).Contains(w.Frame().Play())) {
-		const channelBytes, countBytes = 8 + 1, 4
-		c.out = append(beginMessage(c.out, kindInputs), make([]byte, channelBytes*len(c.decl.channels)+countBytes)...)
-		p.err = c.step(ctx, finishMessage(c.out))
+		const valueBytes = 8
+		channels := len(c.decl.channels)
+		c.out = finishIdle(append(beginMessage(c.out, kindInputs), make([]byte, valueBytes*channels)...), channels)
+		p.err = c.step(ctx, c.out)
 		p.answered = p.err == nil
 		if !p.answered { // these offers may be why the step failed, so a replay needs them
 			l.gatherOffers(c.reply)

@@ -108,7 +108,7 @@ func TestABadFirstTickIsRefused(t *testing.T) {
 		mirrorOf(field(`"name": "position", "type": "int64", "shape": [2], "count": 1`), []int64{0, -1 << 50}): "cannot hold exactly",
 		mirrorOf(flags, uint32(2), []uint8{1, 1, 2, 2}):                                                        "in the bool column on of t",
 		mirrorOf(flags, uint32(2), []uint8{200, 1, 200, 0}):                                                    "two rows of t with the id 200",
-		mirrorOf(flags, uint32(math.MaxUint32), []uint8{1, 1}):                                                 "does not fit",
+		mirrorOf(flags, uint32(1<<26), []uint8{1, 1}):                                                          "does not fit",
 		mirrorOf(`{"objects": [{"oid": "a", "mesh": "sphear"}]}`):                                              `found "sphear"`,
 	} {
 		err := tryLoad(t, member)

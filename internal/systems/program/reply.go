@@ -158,10 +158,10 @@ func (r *reply) setTick(body []byte) error {
 		rows := int64(binary.LittleEndian.Uint32(rest))
 		size := rows * int64(d.Tables[i].rowBytes)
 		switch {
+		case rows > scene.MaxRows:
+			return fmt.Errorf("sent %d rows of %s, past the limit of %d; send only those that are in use", rows, d.Tables[i].Name, scene.MaxRows)
 		case size > int64(len(rest)-4):
 			return d.errTickLength(int64(len(body)))
-		case rows > scene.MaxRows:
-			return fmt.Errorf("sent %d rows of %s, past the limit of %d", rows, d.Tables[i].Name, scene.MaxRows)
 		}
 		r.tables[i], rest = rest[4:4+size], rest[4+size:]
 	}

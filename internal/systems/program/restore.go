@@ -1,7 +1,6 @@
 package program
 
 import (
-	"context"
 	"errors"
 	"unsafe"
 
@@ -124,21 +123,4 @@ func (p *player) restore(v *runtime.View) error {
 		}
 	}
 	return p.session.restore(v.Context(), header.Steps, appendState)
-}
-
-// restart replaces the process by a new one at its tick 0.
-func (p *player) restart(ctx context.Context) error {
-	old := p.session
-	old.kill()
-	c, err := p.host.connect(ctx, p.member, old.settings)
-	if err != nil {
-		return err
-	}
-	p.session = c
-	if !sameDeclarations(c.declared, old.declared) {
-		c.kill()
-		c.declared = old.declared // so that a later restart is compared with the world's fields too
-		return errors.New("the program declared something else when it was started again")
-	}
-	return nil
 }

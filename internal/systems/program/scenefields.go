@@ -98,7 +98,7 @@ func claim[T comparable](
 }
 
 func (s *sceneField[T]) store(t *runtime.Tick, r *reply) (changed bool) {
-	data, size := s.decl.in(r.fields), s.decl.size()
+	data, size := s.decl.in(r.fields), s.decl.size
 	for i, row := range s.rows {
 		value, cell := s.to(s.decl.decode(data[i*size:])), s.column.At(t, row)
 		changed = changed || value != *cell

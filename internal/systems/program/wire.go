@@ -24,6 +24,9 @@ const (
 	maxScalars           = 1 << 12 // in one object's value or a table's row; each is named in the trace's header
 )
 
+// errPastLimit is part of the error for declarations that pass one of these.
+var errPastLimit = errors.New("past the limit")
+
 // kind says what a message is.
 type kind byte
 

@@ -17,8 +17,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"sync"
-	"time"
 )
 
 // pipesVariable is the environment variable that tells a program which two pipes it has inherited.
@@ -27,10 +25,6 @@ const pipesVariable = "LSD_PIPES"
 // scratchVariable is the environment variable that names a folder which is removed when the program
 // has ended. A program that wants the folder makes it, so the others need no temporary folder at all.
 const scratchVariable = "LSD_SCRATCH"
-
-// drainTime is how long the output of a process is still copied after its group was killed. Only a
-// process that has left the group can hold the output open for that long.
-const drainTime = time.Second
 
 // Process is a running or finished child process.
 type Process struct {
@@ -143,40 +137,6 @@ func (p *Process) Interrupted() bool {
 
 // Stderr returns the last lines that the process has written to its stderr.
 func (p *Process) Stderr() string { return p.stderr.String() }
-
-// outputCopier copies from pipes that a process writes to. os/exec could do that, but its Wait
-// would then not return while a process that the child started holds such a pipe.
-type outputCopier struct {
-	readEnds, writeEnds []*os.File
-	copying             sync.WaitGroup
-}
-
-// fileFor returns a file whose contents reach w.
-func (o *outputCopier) fileFor(w io.Writer) (*os.File, error) {
-	if file, ok := w.(*os.File); ok {
-		return file, nil
-	}
-	readEnd, writeEnd, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	o.readEnds = append(o.readEnds, readEnd)
-	o.writeEnds = append(o.writeEnds, writeEnd)
-	o.copying.Go(func() {
-		_, _ = io.Copy(w, readEnd)
-		_, _ = io.Copy(io.Discard, readEnd) // after a failed write, the process must still not block
-	})
-	return writeEnd, nil
-}
-
-// finish waits for the rest of the output, and closes the pipes.
-func (o *outputCopier) finish() {
-	closeAll(o.writeEnds...)
-	giveUp := time.AfterFunc(drainTime, func() { closeAll(o.readEnds...) })
-	o.copying.Wait()
-	giveUp.Stop()
-	closeAll(o.readEnds...)
-}
 
 func closeAll(files ...*os.File) {
 	for _, f := range files {
