@@ -90,6 +90,14 @@ func tables() []table {
 			{"FreeCopies/bullets", "bullets", ratio, atMost(1.1), copiesDetails},
 			{"FreeCopies/ragdolls", "ragdolls", ratio, atMost(1.1), copiesDetails},
 		}},
+		{name: "growth", rounds: 1, long: true, figures: []figure{
+			growthFigure("variables", "2,000 variables, each with a kernel"), growthFigure("many_variables", "20,000 of them"),
+			growthFigure("object_variables", "10,000 variables of an object"), growthFigure("checks", "10,000 checks"),
+			growthFigure("readouts", "1,000 readouts"), growthFigure("program_fields", "a program's 4,000 fields of the world"),
+			growthFigure("program_object_fields", "its 4,000 fields of an object"), growthFigure("program_rows", "50,000 rows of its table"),
+			growthFigure("links", "a robot of 2,000 links"), growthFigure("copies", "50,000 copies of a prefab"),
+			growthFigure("measured_rows", "100,000 rows of measurements"), growthFigure("measured_columns", "250 columns of them"),
+		}},
 		{name: "versions", rounds: 1, long: true, figures: slices.Concat(
 			versionFigures("net", 0.04), versionFigures("ragdolls", 0.15), versionFigures("trees", 0.07), versionFigures("fine_trees", 0.07),
 			versionFigures("stones", 0.7), versionFigures("tall_pyramid", 1), versionFigures("pile", 1), versionFigures("spheres", 1),
@@ -167,6 +175,13 @@ func exportFigures(detail string) []figure {
 	return []figure{
 		{"Export/" + detail, "rows a second from a trace of `" + detail + "`", "{rows/s}", atLeast(5e6), "{diskless-rows/s} with no disk; {disk-rows/s} for the disk alone, at {bytes/row} bytes a row"},
 		{"Export/" + detail, "its memory for five times the rows", "{memory-ratio}×", atMost(1.2), "{peak-MB} MB"},
+	}
+}
+
+func growthFigure(dimension, name string) figure {
+	return figure{
+		"Growth/" + dimension, name, "{worst-ratio}×", atMost(20),
+		"load {load-ratio}×, play {play-ratio}×, record {record-ratio}×, replay {replay-ratio}×, describe {describe-ratio}×, export {export-ratio}×",
 	}
 }
 
