@@ -1,6 +1,7 @@
 package play_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ func TestPage(t *testing.T) {
 	browser.Each(t, browser.Options{}, func(t *testing.T, b browser.Tab) {
 		t.Run("keys, edits and a golden", func(t *testing.T) { testPlaying(t, b) })
 		t.Run("other keys and a gamepad", func(t *testing.T) { testBindings(t, b) })
+		t.Run("sound and contacts", func(t *testing.T) { testSoundAndContacts(t, b) })
 		t.Run("a robot", func(t *testing.T) { testSliders(t, b) })
 	})
 }
@@ -24,7 +26,13 @@ func open(t *testing.T, b browser.Tab, args ...string) (browser.Tab, *playclient
 	p := s.Connect(t)
 	p.Until(func() bool { return p.Status.Playing })
 	b.WaitFor(`document.body.dataset.state === "ready"`)
+	showPicture(b, false)
 	return b, s, p
+}
+
+// showPicture hides the picture or shows it. Drawing every frame in software would take most of the test's time.
+func showPicture(b browser.Tab, shown bool) {
+	browser.Eval[bool](b, `byId("picture").hidden = %v`, !shown)
 }
 
 func pause(b browser.Tab, p *playclient.Page) {
@@ -50,6 +58,7 @@ func testPlaying(t *testing.T, b browser.Tab) {
 	p.Until(func() bool { return p.Status.Values[1] == 0 && p.Last() > 10 })
 	release()
 	pause(b, p)
+	b.ExpectText("#end, .track.input bdi", fmt.Sprintf("/ %d|move_x|move_y", p.Last()))
 	b.ExpectText(`[data-action="move_x"] .control`, "A  ←|D  →")
 
 	// A step has the key that is held, and looking back drops nothing.
@@ -70,11 +79,12 @@ func testPlaying(t *testing.T, b browser.Tab) {
 	if got := b.Text("#banner .problem"); !strings.HasPrefix(got, "scene.yaml:3") || !strings.Contains(got, "<b>rat</b>") {
 		t.Errorf("the error is shown as %q", got)
 	}
-	b.Keep("play-error")
 	edit(t, p, "scene.yaml", with(walk, "speed: 5", "speed: 8"))
 	b.WaitFor(`document.querySelector("#runs .ghost") && !document.querySelector("#banner .edit")`)
 	expectTick(b, last-2)
 	b.Keep("play-ghost")
+	b.ExpectText("#trouble", "")
+	showPicture(b, false)
 	b.Press(",") // a key of the old parts would step twice
 	expectTick(b, last-3)
 
@@ -122,5 +132,23 @@ func testSliders(t *testing.T, b browser.Tab) {
 	if got := p.Status.Values[0]; got == elbow.Rest || got < elbow.Low+0.3 {
 		t.Errorf("the elbow's target has gone to %v", got)
 	}
-	b.Keep("play-robot")
+}
+
+func testSoundAndContacts(t *testing.T, b browser.Tab) {
+	b, _, p := open(t, b, "--example", "clatter")
+	browser.Eval[bool](b, `{
+		const { start } = AudioBufferSourceNode.prototype;
+		window.started = 0;
+		AudioBufferSourceNode.prototype.start = function (...when) { window.started++; start.apply(this, when); };
+		return true;
+	}`)
+	b.Press("mk")
+	pause(b, p)
+	b.Press(browser.Home + "p")
+	if b.Kind == browser.Chromium { // Firefox starts no audio on a machine that has no device for it
+		b.WaitFor(`window.started > 0`)
+	}
+	p.Until(func() bool { return p.Status.Playing && p.Last() > 30 })
+	pause(b, p)
+	b.WaitFor(`/Contacts.* N/.test(byId("panel").textContent)`)
 }
