@@ -21,13 +21,21 @@ type hierarchy struct {
 	localPosition *runtime.Readable[geom.Vec3]
 	localRotation *runtime.Readable[geom.Quat]
 
+	// These are for partPose.
+	levelsPerProduct int
+	depths           map[scene.Row]int
+	restartPoses     map[scene.Row]geom.Pose // in the frames of their bodies
+
 	// These are for worldPose.
 	path          []scene.Row
 	ancestorPoses map[scene.Row]geom.Pose // those that it has found since forgetPoses
 }
 
-func newHierarchy(b *scene.Bundle) hierarchy {
-	h := hierarchy{bundle: b, parentAt: readParents(b), ancestorPoses: map[scene.Row]geom.Pose{}}
+func newHierarchy(b *scene.Bundle, levelsPerProduct int) hierarchy {
+	h := hierarchy{
+		bundle: b, parentAt: readParents(b), levelsPerProduct: levelsPerProduct,
+		depths: map[scene.Row]int{}, restartPoses: map[scene.Row]geom.Pose{}, ancestorPoses: map[scene.Row]geom.Pose{},
+	}
 	for _, parent := range h.parentAt {
 		if parent != scene.NoRow {
 			o := b.Object(parent)
@@ -92,6 +100,35 @@ func (h *hierarchy) authoredPose(ancestor, object scene.Row) geom.Pose {
 		position, rotation = above.Position.Add(above.Rotation.Rotate(position)), above.Rotation.Mul(rotation)
 	}
 	return geom.Pose{Position: position, Rotation: rotation}
+}
+
+// partPose returns a part's authored pose in the frame of its body. Every levelsPerProduct levels
+// below the body, the product starts again from a remembered pose, so a long chain costs linear time.
+func (h *hierarchy) partPose(body, part scene.Row) geom.Pose {
+	level := h.depthOf(part) - h.depthOf(body)
+	if level <= h.levelsPerProduct {
+		return h.authoredPose(body, part)
+	}
+	restart := part
+	for range (level-1)%h.levelsPerProduct + 1 {
+		restart = h.parentAt[restart]
+	}
+	if _, known := h.restartPoses[restart]; !known {
+		h.restartPoses[restart] = h.partPose(body, restart)
+	}
+	return h.restartPoses[restart].Mul(h.authoredPose(restart, part))
+}
+
+// depthOf returns the number of an object's ancestors.
+func (h *hierarchy) depthOf(object scene.Row) int {
+	parent := h.parentAt[object]
+	if parent == scene.NoRow {
+		return 0
+	}
+	if _, known := h.depths[parent]; !known {
+		h.depths[parent] = h.depthOf(parent)
+	}
+	return h.depths[parent] + 1
 }
 
 // worldPose returns the pose in the world that the scenegraph system will next give an object.

@@ -20,7 +20,7 @@ func (s *bodySet) listFixedLinks() {
 	rows := s.rows.Rows()
 	for i := range rows {
 		if r := &rows[i]; r.isLink() && s.of(r.Object).row != r.Object {
-			origin := s.hierarchy.authoredPose(s.of(r.Object).row, r.Object).Position
+			origin := s.hierarchy.partPose(s.of(r.Object).row, r.Object).Position
 			s.fixedLinks = append(s.fixedLinks, fixedLink{r.Object, s.bodyAt[r.Object], origin})
 			s.fixedLinkRows = s.fixedLinkRows.With(r.Object)
 		}

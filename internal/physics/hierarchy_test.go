@@ -2,6 +2,8 @@ package physics_test
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	goruntime "runtime"
 	"slices"
 	"testing"
@@ -74,4 +76,29 @@ func TestAJumpInADeepHierarchyTakesItsDescendantsAndReadsEachCounterOnce(t *test
 			t.Fatalf("tick %d read the %d counters %d times", tick, depth, reads)
 		}
 	}
+}
+
+// Each part is 1 m ahead of its parent and turned a little, so the parts are the corners of a regular polygon.
+func TestThePartsOfADeepChainAreWhereTheyWereAuthored(t *testing.T) {
+	testscene.EachEdition(t, func(t *testing.T) {
+		const corners = 200
+		table := "oid,parent,body,collider,scale,position,rotation_deg\np0,,static,sphere,0.2,,\n"
+		for i := 1; i < corners; i++ {
+			table += fmt.Sprintf("p%d,p%d,,sphere,0.2,\"[1,0,0]\",\"[0,0,%v]\"\n", i, i-1, 360.0/corners)
+		}
+		w := testscene.Build(t, systems.Builtin(), "members: [{objects: o.csv}, {bodies: o.csv}, {parents: o.csv}]", "o.csv", table).Load(t, 1)
+		var corner geom.Vec3
+		for i := range int64(corners) {
+			w.Send(i, api.RayName, fmt.Sprintf(`{"origin": [%v, %v, 1], "direction": [0, 0, -1]}`, corner.X, corner.Y))
+			hit := scene.NoRow
+			for e := range w.To(i + 1).Frame().Events() {
+				hit = e.A
+			}
+			if hit != w.Row(fmt.Sprint("p", i)) {
+				t.Fatalf("a ray at corner %d hits the row %d", i, hit)
+			}
+			sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
+			corner = corner.Add(geom.Vec3{X: cos, Y: sin})
+		}
+	})
 }

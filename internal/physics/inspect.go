@@ -55,7 +55,7 @@ func NewInspector(b *scene.Bundle, schema *state.Schema) *Inspector {
 	var m *model
 	v, loadOnly := versions[at], versions[at].system()
 	loadOnly.Load = func(l *runtime.Loader) error {
-		m = loadModel(l, ports{v.bodyPorts, v.jointPort})
+		m = v.loadModel(l)
 		return errors.ErrUnsupported // so that no world starts
 	}
 	only := runtime.Options{Workers: 1, Recorded: []state.System{{Name: api.System, Version: v.number}}}

@@ -37,7 +37,7 @@ type placedShape struct {
 }
 
 // loadBodies builds a scene's bodies and declares their fields. It returns nil if it has reported errors to the loader.
-func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], paramsOf memberParams) *bodySet {
+func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], paramsOf memberParams, levelsPerProduct int) *bodySet {
 	bundle := l.Bundle()
 	s := &bodySet{
 		dt:         bundle.Rate.Seconds(1),
@@ -47,7 +47,7 @@ func loadBodies(l *runtime.Loader, rows *runtime.Set[bodyRow], paramsOf memberPa
 		colliderAt: slices.Repeat([]int32{none}, bundle.Len()),
 		memberAt:   make([]*scene.Member, bundle.Len()),
 		rows:       rows,
-		hierarchy:  newHierarchy(bundle),
+		hierarchy:  newHierarchy(bundle, levelsPerProduct),
 	}
 
 	ld := bodyLoader{l: l, rows: rows, bodies: s, shapes: newShapeCache(bundle), linksOf: map[int][]int{}}
@@ -158,7 +158,7 @@ func (ld *bodyLoader) loadShape(i int) (placedShape, bool) {
 	}
 	placed := placedShape{index: i, shape: shape, local: geom.Pose{Rotation: geom.Identity()}}
 	if b.row != r.Object {
-		placed.local = ld.bodies.hierarchy.authoredPose(b.row, r.Object)
+		placed.local = ld.bodies.hierarchy.partPose(b.row, r.Object)
 	}
 	placed.local = r.colliderPose(placed.local)
 	return placed, true

@@ -130,7 +130,7 @@ func (ld *bodyLoader) linkedBodyProps(b *body, index int, shapes []placedShape, 
 func (ld *bodyLoader) linkMass(b *body, r *bodyRow, shapes []placedShape) massElement {
 	pose := geom.Pose{Rotation: geom.Identity()}
 	if r.Object != b.row {
-		pose = ld.bodies.hierarchy.authoredPose(b.row, r.Object)
+		pose = ld.bodies.hierarchy.partPose(b.row, r.Object)
 	}
 	var volumes []massElement
 	for _, s := range shapes {

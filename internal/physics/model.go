@@ -20,9 +20,9 @@ type model struct {
 }
 
 // loadModel builds a scene's model and declares its fields. It returns nil if the bodies have errors, which the loader then holds.
-func loadModel(l *runtime.Loader, p ports) *model {
-	settings := loadParams(l, p.bodies)
-	bodies := loadBodies(l, p.bodies.rows(l), settings)
+func (v version) loadModel(l *runtime.Loader) *model {
+	settings := loadParams(l, v.bodyPorts)
+	bodies := loadBodies(l, v.bodyPorts.rows(l), settings, v.levelsPerProduct)
 	if bodies == nil {
 		return nil
 	}
@@ -31,7 +31,7 @@ func loadModel(l *runtime.Loader, p ports) *model {
 		active:   newActiveSet(bodies),
 		trees:    newAABBTrees(bodies, plainOnly(l)),
 		contacts: newContactSet(l),
-		joints:   loadJoints(l, p.joints, bodies),
+		joints:   loadJoints(l, v.jointPort, bodies),
 		solver:   solver.New(bodies.dt, l.Bundle().Substeps, plainOnly(l)),
 		testers:  new(testerPool),
 	}

@@ -35,7 +35,6 @@
 package physics
 
 import (
-	"github.com/lsd/lsd/internal/physics/joint"
 	api "github.com/lsd/lsd/pkg/physics"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -47,20 +46,14 @@ func System() runtime.System { return version1().system() }
 // SystemV2 returns behaviour version 2.
 func SystemV2() runtime.System { return version2().system() }
 
-// ports are the tables and parameters that a physics member may be given.
-type ports struct {
-	bodies bodyPorts
-	joints joint.Port
-}
-
 // system returns the system that plays this version.
 func (v version) system() runtime.System {
-	p := ports{v.bodyPorts, v.jointPort}
 	return runtime.System{
-		Name: api.System, Version: v.number, Rank: 100, Ports: append([]scene.Port{p.bodies.table, p.joints.Port}, p.bodies.others...), Params: p.bodies.params,
+		Name: api.System, Version: v.number, Rank: 100, Params: v.bodyPorts.params,
+		Ports:       append([]scene.Port{v.bodyPorts.table, v.jointPort.Port}, v.bodyPorts.others...),
 		Description: "moves rigid bodies under gravity, contacts and joints",
 		Load: func(l *runtime.Loader) error {
-			m := loadModel(l, p)
+			m := v.loadModel(l)
 			if m == nil {
 				return nil // the loader has the errors
 			}

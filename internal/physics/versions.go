@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"math"
+
 	"github.com/lsd/lsd/internal/physics/joint"
 	"github.com/lsd/lsd/internal/physics/solver"
 	"github.com/lsd/lsd/pkg/runtime"
@@ -18,6 +20,8 @@ type version struct {
 	bodyPorts bodyPorts
 
 	jointPort joint.Port // the columns of a joint, and which solver a group of joints gets
+
+	levelsPerProduct int // see [hierarchy.partPose]
 
 	changes       constructor[changeStage]
 	joints        constructor[jointStage]
@@ -51,6 +55,8 @@ func version1() version {
 
 		jointPort: joint.PortV1(),
 		commands:  func(*runtime.Loader, *model) {},
+
+		levelsPerProduct: math.MaxInt,
 
 		changes: func(l *runtime.Loader, m *model) changeStage {
 			return newChangeTracker(l, m.bodies, m.active, m.trees, m.sleepers, m.testers)
@@ -109,6 +115,7 @@ func version2() version {
 	v := version1()
 	v.number = 2
 	v.bodyPorts = bodyPortsV2()
+	v.levelsPerProduct = 64
 	v.sweep, v.simdCollision = sweepAlongOwnPath, true
 	v.narrowPhase = func(l *runtime.Loader, m *model) narrowPhaseStage {
 		return newSweptNarrowPhase(l, m.bodies, m.contacts, m.joints, m.solver, m.testers)
