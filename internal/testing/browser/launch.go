@@ -73,6 +73,7 @@ func launchChromium(t *testing.T, options Options) (port string, capabilities ob
 	cprogram.Need(t, "chromedriver")
 	args := []string{
 		"--headless", "--user-data-dir=" + t.TempDir(), "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
+		"--disable-gpu-compositing", "--disable-gpu-rasterization", "--disable-accelerated-2d-canvas", // an emulated GPU is slow at all but WebGL
 		"--mute-audio", "--hide-scrollbars", "--disable-smooth-scrolling", "--disable-dev-shm-usage",
 		"--disable-background-networking", "--disable-component-update", "--disable-quic", "--no-proxy-server",
 		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
@@ -81,7 +82,7 @@ func launchChromium(t *testing.T, options Options) (port string, capabilities ob
 		args = append(args, "--no-sandbox") // Chromium has no sandbox for root
 	}
 	if options.NoWebGL {
-		args = append(args, "--disable-3d-apis")
+		args = append(args, "--disable-3d-apis", "--disable-gpu")
 	}
 	port = serve(t, nil, `started successfully on port (\d+)`, "chromedriver", "--port=0")
 	return port, object{"goog:chromeOptions": object{"args": args}}
