@@ -159,9 +159,9 @@ func timeZooms(b browser.Tab) {
 	expectTick("after a pan", 1500, 3)
 	b.Click(bar.At(0.5, 0.5))
 	expectTick("in the middle after a pan", 1800, 5)
-	b.Press("1")
+	b.Press("2")
 	b.Click(bar.At(0.5, 0.5))
-	expectTick("in the middle of a bar that has followed a jump", 300, 3)
+	expectTick("in the middle of a bar that has followed a jump", 600, 3)
 }
 
 func expectFocusInSight(b browser.Tab, when string) {

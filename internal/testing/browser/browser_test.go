@@ -18,6 +18,9 @@ func TestFaultsOfAPageAreReported(t *testing.T) {
 	defer server.Close()
 	Each(t, Options{}, func(t *testing.T, tab Tab) {
 		tab = tab.Open(t, server.URL)
+		if !Eval[bool](tab, "document.hasFocus()") {
+			t.Error("the page lacks the focus")
+		}
 		reported := strings.Join(append(tab.Complaints(), tab.Requests()...), "\n")
 		for _, want := range []string{"thrown", "the policy refuses img-src", "WebGL error 1280", server.URL + "/script"} {
 			if !strings.Contains(reported, want) {

@@ -60,9 +60,9 @@ func Start(t *testing.T, kind Kind, options Options) Tab {
 	tab.call("session.new", object{"capabilities": object{"alwaysMatch": capabilities}}, nil)
 	t.Cleanup(func() { _, _ = tab.conn.call("browser.close", object{}) }) // the socket may close before the answer comes
 
-	var tree struct{ Contexts []struct{ Context string } }
-	tab.call("browsingContext.getTree", object{}, &tree)
-	tab.context = tree.Contexts[0].Context
+	var created struct{ Context string }
+	tab.call("browsingContext.create", object{"type": "tab"}, &created) // in Firefox's first tab, the address bar keeps the focus
+	tab.context = created.Context
 	tab.call("session.subscribe", object{"events": []string{"log.entryAdded", "network.beforeRequestSent"}}, nil)
 	tab.call("script.addPreloadScript", object{"functionDeclaration": watchdog}, nil)
 	tab.Resize(900, 560)

@@ -49,7 +49,6 @@ func (b Tab) Open(t *testing.T, address string) Tab {
 	for _, to := range []string{"about:blank", address} { // a change of the fragment alone would load nothing
 		b.call("browsingContext.navigate", object{"context": b.context, "url": to, "wait": "complete"}, nil)
 	}
-	b.call("browsingContext.activate", object{"context": b.context}, nil) // otherwise Firefox leaves the focus in its address bar
 	t.Cleanup(func() {
 		for _, complaint := range b.Complaints() {
 			t.Errorf("the browser complains: %s", complaint)
