@@ -180,6 +180,9 @@ func listsOpen(b browser.Tab) {
 	b.Press("]")
 	b.ExpectText("#happenings .run, #happenings .more", "first|and 57 more|second|and 57 more")
 	b.Keep("events")
+	if top, panel := browser.Eval[float64](b, `document.getElementById("moment").getBoundingClientRect().top`), b.Box("#panel"); top > panel.At(0, 0.8).Y {
+		b.T.Errorf("the events start at %v, in a panel at %+v", top, panel)
+	}
 	b.ClickOn("#happenings .ghost .more")
 	expect(b.T, "the ghost's events", count("#happenings .ghost li"), 60)
 	search(b, "355")

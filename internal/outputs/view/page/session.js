@@ -39,6 +39,8 @@ class Session {
     this.camera.sceneCamera = this.firstCamera;
     /** A field that the panel is to plot, at the next frame. @type {string | undefined} */
     this.fieldAsked = undefined;
+    /** The panel is to scroll to this tick's events, at the next frame. */
+    this.eventsAsked = false;
     /** A message over the picture. It stays until the user goes somewhere else. */
     this.notice = "";
 
@@ -172,7 +174,9 @@ class Session {
    */
   stepToMarker(way, markers = this.shownRuns.flatMap((run) => run.data.tracks).flatMap((track) => track.markers)) {
     const here = this.eventTick, ahead = markers.map(tickOf).filter((tick) => (tick - here) * way > 0 && tick >= this.first && tick <= this.last);
-    if (ahead.length > 0) this.goToExactly(ahead.reduce((a, b) => (a * way < b * way ? a : b)));
+    if (ahead.length === 0) return;
+    this.goToExactly(ahead.reduce((a, b) => (a * way < b * way ? a : b)));
+    this.eventsAsked = this.selected < 0; // an object's fields stay in sight
   }
 
   /** @param {number} steps */

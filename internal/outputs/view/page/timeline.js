@@ -74,6 +74,7 @@ class Timeline {
       const tick = markedTick(along);
       if (tick === undefined) session.scrub(along);
       else session.goToExactly(tick);
+      session.eventsAsked = tick !== undefined && (track?.kind === "event" || track?.kind === "command");
     });
     area.addEventListener("pointerleave", () => (byId("tip").hidden = true));
     area.addEventListener("wheel", () => (byId("tip").hidden = true), { passive: true });
@@ -118,6 +119,8 @@ class Timeline {
     byId("zoom-out").ariaDisabled = byId("zoom-all").ariaDisabled = String(!timeWindow.range);
     for (const { track, value } of rows) setText(value, trackValue(track, session));
     this.happenings.paint(rows.map((row) => row.track));
+    if (session.eventsAsked) byId("moment").scrollIntoView({ block: "nearest" });
+    session.eventsAsked = false;
   }
 }
 
