@@ -132,17 +132,18 @@ class Physics {
       const go = near === undefined ? "" : button(() => session.goTo(near), `Go to tick ${formatInteger(near)}`);
       return canTouch ? [make("h3", "", title), make("p", "faint", "The page does not have the contacts of this tick. ", go)] : [];
     }
-    /** @type {Map<string, {pair: (number | undefined)[], forces: number[]}>} */
+    /** @type {Map<string, {pair: number[], forces: number[]}>} */
     const pairs = new Map();
     (ghost ? [run, ghost] : [run]).forEach((r, side) => {
       for (const [a, b, force = NaN] of contactsOf(r)?.list ?? []) {
-        const pair = [r.data.objects[a], r.data.objects[b]], key = [...pair].sort().join(), entry = pairs.get(key) ?? { pair, forces: [] };
+        const pair = [r.data.objects[a], r.data.objects[b]].sort((x, y) => x - y), key = pair.join(), entry = pairs.get(key) ?? { pair, forces: [] };
         if (selected >= 0 && !pair.includes(selected)) continue;
         entry.forces[side] = (entry.forces[side] ?? 0) + force;
         pairs.set(key, entry);
       }
     });
-    const rows = this.list(title, [...pairs.values()], ({ pair, forces }) => {
+    const sorted = [...pairs.values()].sort((p, q) => p.pair[0] - q.pair[0] || p.pair[1] - q.pair[1]);
+    const rows = this.list(title, sorted, ({ pair, forces }) => {
       const [front, back] = [0, 1].map((side) => (forces[side] === undefined ? "apart" : Number.isNaN(forces[side]) ? "in sensor" : formatForce(forces[side])));
       return [...pair.filter((object) => object !== selected).map((object) => this.link(object)), make("b", "", front, make("i", "", ghost && back !== front ? back : ""))];
     });
