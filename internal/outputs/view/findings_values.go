@@ -138,7 +138,10 @@ func preludeSections(tick int64, playbacks ...*playback) (sections []report.Sect
 			all = append(all, rowsOf(p))
 		}
 		if slices.EqualFunc(all[0], all[len(all)-1], slices.Equal) {
-			sections = append(sections, report.Section{Title: title + map[int]string{2: ", in both runs"}[len(all)], Rows: all[0]})
+			if len(all) > 1 {
+				title += ", in both runs"
+			}
+			sections = append(sections, report.Section{Title: title, Rows: all[0]})
 			return
 		}
 		for i, rows := range all {

@@ -18,6 +18,9 @@ const (
 	jointCells = 2*mountCells + 1
 )
 
+// leftOutBody is the slot of a mount whose body the page does not show. Such a mount is given in the world.
+const leftOutBody = -2
+
 // shownJoint is a joint that a page shows as an object with no mesh.
 type shownJoint struct {
 	name, kind string
@@ -81,6 +84,7 @@ type jointData struct {
 // jointReading is one of the values that joints have. units has an entry for each kind of joint that has it.
 type jointReading struct {
 	name    string
+	kind    partKind // by default a float
 	units   map[string]string
 	onlyIf  func(*joint.State) bool
 	value   func(*joint.State) float64
@@ -101,7 +105,7 @@ func jointReadings() []jointReading {
 		{name: "target", units: byKind("", ""), onlyIf: hasMotor, value: func(j *joint.State) float64 { return j.Target }},
 		{name: "motor_force", units: byKind("N·m", "N"), onlyIf: hasMotor, isExtra: true, value: func(j *joint.State) float64 { return j.MotorForce }},
 		{name: "twist", units: map[string]string{"ball": "rad"}, isExtra: true, value: func(j *joint.State) float64 { return j.Twist }},
-		{name: "enabled", units: flags, isExtra: true, value: func(j *joint.State) float64 { return j.Enabled }},
+		{name: "enabled", kind: kindBool, units: flags, isExtra: true, value: func(j *joint.State) float64 { return j.Enabled }},
 	}
 }
 
@@ -158,8 +162,7 @@ func (l *layout) addReading(r jointReading, states []joint.State) {
 		at := slices.IndexFunc(fields, func(f field) bool { return f.Unit == unit })
 		if at < 0 {
 			at = len(fields)
-			kind := cmp.Or(map[string]partKind{"enabled": kindBool}[r.name], kindFloat)
-			fields = append(fields, field{Name: r.name, Unit: unit, Parts: []part{{Kind: kind}}})
+			fields = append(fields, field{Name: r.name, Unit: unit, Parts: []part{{Kind: cmp.Or(r.kind, kindFloat)}}})
 			cells = append(cells, readingCells{value: r.value})
 		}
 		fields[at].Rows = fields[at].Rows.With(scene.Row(slot))
@@ -192,8 +195,8 @@ func (l *layout) putJoints(f *state.Frame) {
 		l.putDrawn(slot, anchor, geom.Vec3{X: 1, Y: 1, Z: 1}, jointColor(), j.Present)
 		for end, m := range j.Mounts {
 			body, frame := p.slotOf(m.Object), m.Frame
-			if body < 0 {
-				frame = inWorld(m)
+			if body < 0 && m.Object != scene.NoRow {
+				body, frame = leftOutBody, inWorld(m)
 			}
 			at, q := frame.Position, frame.Rotation
 			l.put(data.At+end*mountCells, float64(body), at.X, at.Y, at.Z, q.X, q.Y, q.Z, q.W)

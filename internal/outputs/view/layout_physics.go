@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// contactCap is how many contacts a page has of one tick. The page draws that many in some 50 ms.
+	// contactCap is how many contacts a page has of one tick. More would cover the picture.
 	contactCap = 10_000
 	// edgeCap is how many edges a run's wireframes may have in all. A shape beyond it is shown as its AABB.
 	edgeCap = 300_000

@@ -39,6 +39,8 @@ func (ms *meshes) of(l *layout) []int {
 		case known:
 		case s.mesh == appearance.NoMesh:
 			indexOf[s.mesh] = ms.add(appearance.Mesh{Name: "no mesh", Mesh: &mesh.Mesh{}})
+		case s.mesh == jointMesh:
+			indexOf[s.mesh] = ms.add(appearance.Mesh{Mesh: &mesh.Mesh{}})
 		case s.mesh == markerMesh:
 			indexOf[s.mesh] = ms.add(appearance.Mesh{Name: "sphere", Mesh: mesh.Builtin("sphere", geom.UpZ)})
 		default:

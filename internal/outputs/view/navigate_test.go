@@ -176,7 +176,9 @@ func expectFocusInSight(b browser.Tab, when string) {
 }
 
 func listsOpen(b browser.Tab) {
-	count := func(selector string) int { return browser.Eval[int](b, "document.querySelectorAll(%q).length", selector) }
+	count := func(selector string) int {
+		return browser.Eval[int](b, "document.querySelectorAll(%q).length", selector)
+	}
 	b.Press("]")
 	b.ExpectText("#happenings .run, #happenings .more", "first|and 57 more|second|and 57 more")
 	b.Keep("events")

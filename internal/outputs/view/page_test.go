@@ -74,6 +74,7 @@ func testPage(t *testing.T, b browser.Tab) {
 	t.Run("steering", func(t *testing.T) { keysSteerTheCamera(t, b) })
 	t.Run("a report stays in view", func(t *testing.T) { aReportStaysInView(t, b) })
 	t.Run("two runs", func(t *testing.T) { twoRuns(t, b, first) })
+	t.Run("physics", func(t *testing.T) { testPhysicsPage(t, b) })
 	t.Run("a program", func(t *testing.T) { aProgram(t, b) })
 	t.Run("y up and far away", func(t *testing.T) { farAway(t, b) })
 }

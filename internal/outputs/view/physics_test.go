@@ -260,7 +260,7 @@ func thePhysicsIsShown(t *testing.T, b browser.Tab) {
 	b.ClickOn("#physics button")
 	b.ExpectText("#physics li", "pivothinge0.5 rad")
 	search(b, "crate")
-	b.ExpectText("#physics li", "floor147 N|top49 N")
+	b.ExpectText("#physics li", "top49 N|floor147 N")
 	b.Press(browser.End)
 	b.ExpectText("#physics li", "floor98.1 N")
 }

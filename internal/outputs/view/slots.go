@@ -10,8 +10,11 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// markerMesh stands for the ball that shows an entity of an attached world.
-const markerMesh = appearance.NoMesh - 1
+// These meshes are in no model.
+const (
+	markerMesh = appearance.NoMesh - 1 - iota // the ball that shows an entity of an attached world
+	jointMesh                                 // has no triangles and no name
+)
 
 // slot is one mesh that a run draws. Each shown object has a slot, which also holds its fields,
 // and the slots of its shapes follow. Then come the rows of keyed tables, the entities of attached
@@ -74,7 +77,7 @@ func (set *objectSet) slotsIn(run int, model *appearance.Model, schema *state.Sc
 	slots = append(slots, markers...)
 	for i, j := range set.joints() {
 		if j.rows[run] >= 0 {
-			slots = append(slots, slot{object: set.len() + i, mesh: appearance.NoMesh, row: scene.NoRow, isJoint: true, joint: j.rows[run]})
+			slots = append(slots, slot{object: set.len() + i, mesh: jointMesh, row: scene.NoRow, isJoint: true, joint: j.rows[run]})
 		}
 	}
 	return slots

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -87,7 +88,7 @@ func TestThePageHasTheGatesVerdict(t *testing.T) {
 		"a version":        {edits: []string{"edition: 1", "edition: 2"}, cause: replay.VersionChanged, lastTick: 60, card: "physics version: 1 → 2"},
 		"the code":         {today: heating(20, 2), cause: replay.BehaviourChanged, lastTick: 60, card: "the code of heating has changed"},
 		"no repeatability": {today: erratic(), cause: replay.NotRepeatable, lastTick: 60, card: "map order"},
-		"a new failure":    {edits: []string{"< 100", "< 0.5"}, lastTick: 25, card: "now: Fails at tick 2"},
+		"a new failure":    {edits: []string{"< 100", "< 0.49"}, lastTick: 25, card: "now: Fails at tick 2"},
 		"an old failure":   {before: []string{"< 100", "< 0.5"}, card: "gate: failed: fails at tick 2"},
 		"bad inputs":       {edits: []string{"move_x: 0", "command: warp"}, card: "The gate fails this trace"},
 		"within tolerance": {before: []string{"ticks: 60", tolerant}, edits: []string{"speed: 2", "speed: 2.01"}, passes: true, card: "within tolerance"},
@@ -206,5 +207,10 @@ members:
 	sections := w.Findings[0].Sections
 	values := sections[slices.IndexFunc(sections, func(s section) bool { return s.Values != nil })].Values
 	position := values[slices.IndexFunc(values, func(c comparison) bool { return c.Name == "scene/box position" })]
-	expect(t, "y", position.Parts[len(position.Parts)-2][2], "7")
+	y := position.Parts[slices.IndexFunc(position.Parts, func(part [3]string) bool { return part[0] == "y" })]
+	for run, want := range []float64{0, 7} {
+		got, err := strconv.ParseFloat(y[1+run], 64)
+		must(t, err)
+		expectNear(t, "y", got, want, 1e-3)
+	}
 }

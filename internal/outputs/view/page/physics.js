@@ -71,7 +71,6 @@ class Physics {
     this.legend = make("p", "", ...Object.entries(ROLE_COLOURS).map(([role, colour]) => tinted(make("span", "", role), colour)));
     byId("stage").append(Object.assign(make("div", "", this.legend, ...this.switches.map((s) => s.element)), { id: "layers" }));
     this.panel = Object.assign(make("section", ""), { id: "physics" });
-    byId("inspector").after(this.panel);
     /** The title of the list that is shown in full. */
     this.opened = "";
     this.listed = "";
@@ -91,6 +90,9 @@ class Physics {
     if (text !== this.listed) this.panel.replaceChildren(...parts); // otherwise the focus stays
     this.listed = text;
     this.panel.hidden = parts.length === 0;
+    // What has been asked for comes before an object's fields, which would push it out of sight.
+    const first = selected >= 0 && !joint && (PHYSICS_SHOWN.joints || PHYSICS_SHOWN.contacts), before = byId(first ? "about" : "inspector");
+    if (before.nextElementSibling !== this.panel) before.after(this.panel);
   }
 
   /** Returns a button that chooses an object. @param {number | undefined} object @param {string} [otherwise] */
@@ -110,7 +112,7 @@ class Physics {
 
   /** @param {Run} run @param {Joint} joint */
   listEnds(run, { a, b, min, max, off }) {
-    const rows = [a, b].map(({ body }, i) => [this.link(run.data.objects[body], this.session.pageData.notes.length ? "the world, or left out" : "the world"), make("b", "", "ab"[i])]);
+    const rows = [a, b].map(({ body }, i) => [this.link(run.data.objects[body], body === -1 ? "the world" : undefined), make("b", "", "ab"[i])]);
     if ((min ?? max) !== undefined) rows.push([make("span", "", "limits"), make("b", "", `${formatBrief(min ?? -Infinity)} to ${formatBrief(max ?? Infinity)}`)]);
     return this.list(off ? "Broken or disabled; it joined" : "Joins", rows, (row) => row);
   }

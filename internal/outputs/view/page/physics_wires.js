@@ -60,8 +60,10 @@ class Wires {
       gl.bindVertexArray(arrays);
       gl.bindBuffer(gl.ARRAY_BUFFER, instances);
       gl.bufferData(gl.ARRAY_BUFFER, floats, gl.DYNAMIC_DRAW);
-      // WebGL's lines are one pixel wide, so those in sight are drawn twice.
-      for (const [test, alpha, side] of kind === "plane" ? [[gl.LEQUAL, 0.45, 0]] : [[gl.GREATER, 0.3, 0], [gl.LEQUAL, 0.9, -0.6], [gl.LEQUAL, 0.9, 0.6]]) {
+      // WebGL's lines are one pixel wide, so those in sight are drawn twice, unless they lie close together.
+      const fine = kind === "plane" || (ends > 120 && (kind === "hull" || kind === "mesh"));
+      const passes = fine ? [[gl.GREATER, 0.12, 0], [gl.LEQUAL, 0.7, 0]] : [[gl.GREATER, 0.3, 0], [gl.LEQUAL, 0.9, -0.6], [gl.LEQUAL, 0.9, 0.6]];
+      for (const [test, alpha, side] of passes) {
         gl.depthFunc(test);
         this.program.use({ toClip, alpha, shift: [side * across, side * down / 2] });
         gl.drawArraysInstanced(gl.LINES, 0, ends, shown.length);

@@ -58,8 +58,8 @@ class Renderer {
     gl.depthMask(false);
     this.batches.translucent.draw();
     this.drawGhost();
-    if (PHYSICS_SHOWN.colliders) this.drawColliders(view.eye, pixelRatio);
     if (outlined) this.drawOutlines(pixelRatio);
+    if (PHYSICS_SHOWN.colliders) this.drawColliders(view.eye, pixelRatio);
     gl.depthMask(true);
     gl.disable(gl.BLEND);
   }
@@ -75,7 +75,8 @@ class Renderer {
         if (run === ghost) batches.ghost.add(run, slot, eye);
         else if (alpha > 0) batches[alpha < 1 ? "translucent" : "opaque"].add(run, slot, eye);
         if (run === ghost && solid.slots[object] >= 0) continue;
-        if (highlighted.has(object)) batches.highlighted.add(run, slot, eye);
+        const floods = highlighted.size > 1 && this.session.bounds.grounds.has(object); // a lit ground would tint the whole picture
+        if (highlighted.has(object) && !floods) batches.highlighted.add(run, slot, eye);
         if (object === selected) batches.selected.add(run, slot, eye);
       }
     }
