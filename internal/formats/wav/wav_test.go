@@ -36,7 +36,7 @@ func fields(tag, channels, bits uint16) []byte {
 	return pack(tag, channels, uint32(8000), 8000*uint32(frame), frame, bits)
 }
 
-func format(tag, channels, bits uint16) []byte { return whole("fmt ", fields(tag, channels, bits)...) }
+func mono(tag, bits uint16) []byte { return whole("fmt ", fields(tag, 1, bits)...) }
 
 func extensible(tag, channels, bits uint16) []byte {
 	return whole("fmt ", slices.Concat(fields(tagExtensible, channels, bits), pack(uint16(22), bits, uint32(3), tag), make([]byte, 14))...)
@@ -46,19 +46,19 @@ func extensible(tag, channels, bits uint16) []byte {
 func TestEveryFormGivesTheSameSamples(t *testing.T) {
 	pcm16 := pack([]int16{-32768, 16384, 0})
 	unsized := func(riffSize, dataSize uint32) []byte {
-		return slices.Concat(chunk("RIFF", riffSize), []byte("WAVE"), format(1, 1, 16), chunk("data", dataSize, pcm16...))
+		return slices.Concat(chunk("RIFF", riffSize), []byte("WAVE"), mono(1, 16), chunk("data", dataSize, pcm16...))
 	}
 	for name, file := range map[string][]byte{
-		"8 bits, odd size":     riff(format(1, 1, 8), whole("data", 0, 192, 128), whole("LIST", 1, 2, 3)),
-		"16 bits":              riff(format(1, 1, 16), whole("data", pcm16...)),
-		"12 bits in 16":        riff(format(1, 1, 12), whole("data", pcm16...)),
-		"24 bits":              riff(format(1, 1, 24), whole("data", 0, 0, 0x80, 0, 0, 0x40, 0, 0, 0)),
+		"8 bits, odd size":     riff(mono(1, 8), whole("data", 0, 192, 128), whole("LIST", 1, 2, 3)),
+		"16 bits":              riff(mono(1, 16), whole("data", pcm16...)),
+		"12 bits in 16":        riff(mono(1, 12), whole("data", pcm16...)),
+		"24 bits":              riff(mono(1, 24), whole("data", 0, 0, 0x80, 0, 0, 0x40, 0, 0, 0)),
 		"32 bits, extensible":  riff(extensible(1, 1, 32), whole("data", pack([]int32{math.MinInt32, 1 << 30, 0})...)),
 		"float 32, extensible": riff(extensible(3, 1, 32), whole("fact", 3, 0, 0, 0), whole("data", pack([]float32{-1, 0.5, 0})...)),
-		"float 64":             riff(format(3, 1, 64), whole("data", pack([]float64{-1, 0.5, 0})...)),
-		"an odd chunk first":   riff(whole("JUNK", 1, 2, 3), format(1, 1, 16), whole("bext", 7), whole("data", pcm16...)),
-		"data before fmt":      riff(whole("data", pcm16...), format(1, 1, 16)),
-		"a tag after the end":  append(riff(format(1, 1, 16), whole("data", pcm16...)), "ID3 and more bytes"...),
+		"float 64":             riff(mono(3, 64), whole("data", pack([]float64{-1, 0.5, 0})...)),
+		"an odd chunk first":   riff(whole("JUNK", 1, 2, 3), mono(1, 16), whole("bext", 7), whole("data", pcm16...)),
+		"data before fmt":      riff(whole("data", pcm16...), mono(1, 16)),
+		"a tag after the end":  append(riff(mono(1, 16), whole("data", pcm16...)), "ID3 and more bytes"...),
 		"piped, all ones":      unsized(math.MaxUint32, math.MaxUint32),
 		"piped, nearly 2 GiB":  unsized(0x7ffff024, 0x7ffff000),
 		"piped, zeros":         unsized(0, 0),
@@ -79,15 +79,15 @@ func TestOtherFilesAreRefusedWithAHint(t *testing.T) {
 	for want, file := range map[string][]byte{
 		"an empty file":            nil,
 		"found MP3":                []byte("ID3\x04\x00\x00\x00\x00\x00\x00\x00\x00"),
-		"found ADPCM":              riff(format(0x11, 1, 4), data),
+		"found ADPCM":              riff(mono(0x11, 4), data),
 		"found A-law":              riff(extensible(6, 1, 8), data),
 		"found 6 channels":         riff(extensible(1, 6, 16), data),
-		"32 or 64 bits, found 16":  riff(format(3, 1, 16), data),
-		"up to 32 bits, found 64":  riff(format(1, 1, 64), data),
-		"has 10 of 24 bytes":       riff(format(1, 1, 16), data)[:54],
-		"no data chunk":            riff(format(1, 1, 16)),
-		"no samples":               riff(format(1, 1, 16), whole("data"), whole("LIST", make([]byte, 20)...)),
-		"found NaN in frame 1":     riff(format(3, 1, 64), whole("data", pack([]float64{0, math.NaN()})...)),
+		"32 or 64 bits, found 16":  riff(mono(3, 16), data),
+		"up to 32 bits, found 64":  riff(mono(1, 64), data),
+		"has 10 of 24 bytes":       riff(mono(1, 16), data)[:54],
+		"no data chunk":            riff(mono(1, 16)),
+		"no samples":               riff(mono(1, 16), whole("data"), whole("LIST", make([]byte, 20)...)),
+		"found NaN in frame 1":     riff(mono(3, 64), whole("data", pack([]float64{0, math.NaN()})...)),
 		"a second, found 2000000":  append(Header(2_000_000, 1, 1), 0, 0),
 		"fmt chunk has only 2 byt": riff(whole("fmt ", 1, 0), data),
 	} {
