@@ -123,7 +123,7 @@ func TestASecondCtrlCEndsAStuckProcess(t *testing.T) {
 	defer reader.Close()
 	filler, err := syscall.Open(reader.Name(), syscall.O_WRONLY|syscall.O_NONBLOCK, 0)
 	must(t, err)
-	defer syscall.Close(filler)
+	defer func() { must(t, syscall.Close(filler)) }()
 	for err == nil { // until the pipe is full, so that lsd cannot write the ending
 		_, err = syscall.Write(filler, []byte{0})
 	}
