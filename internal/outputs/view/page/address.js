@@ -113,7 +113,7 @@ function applyFollow(session, value) {
   });
 }
 
-/** Shows what the fragment asks for, and says which parts of it are bad. What it leaves out is as the page opens. @param {Session} session */
+/** Shows what the fragment asks for, and says which parts of it are bad. What it leaves out, but for the tick, is as the page opens. @param {Session} session */
 function applyAddress(session) {
   const asked = new URLSearchParams(location.hash.slice(1));
   const complaints = [...asked.keys()].filter((key) => !ADDRESS_KEYS.has(key)).map((key) => `“${key}” in the address is ignored. Expected one of ${[...ADDRESS_KEYS.keys()].join(", ")}.`);

@@ -80,12 +80,11 @@ class Session {
     return this.lacking?.shown === this.playhead && !this.playing ? this.lacking.tick : this.tick;
   }
 
-  /** Puts back all that an address can ask for. */
+  /** Puts back all that an address can ask for, but the tick. */
   reset() {
     this.front = this.firstInFront;
     this.ghostShown = true;
     this.timeWindow.showAll();
-    this.goTo(this.first);
     this.select(-1);
     this.camera.reset();
     this.lookThrough(this.firstCamera);
