@@ -337,7 +337,7 @@ func testValuesWithoutWebGL(t *testing.T, b browser.Tab) {
 	stale.ExpectText("#runs button, #object, #tick", "recordednot stored here|now|pot|40")
 	browser.Eval[string](stale, `location.hash = "tick=300&object=pot"`)
 	stale.ClickOn(`#fields [data-field="heat"] button`)
-	stale.ExpectText("#fields .parts span", "561|300")
+	stale.ExpectText("#fields .parts .own, #fields .parts .other", "561|300")
 
 	// The floor's position is rounded in the run that moves it, and exact in the other. That must not count as a difference.
 	manifest, files := swarm(60, 3000, 10)
