@@ -151,31 +151,37 @@ func (g *game) goBack(tick int64) error {
 		return nil
 	}
 	g.publish("Going back…")
-	t, err := g.take, error(nil)
-	if t.checkpoints != nil {
-		err = t.restore(tick)
+	var err error
+	if g.take.checkpoints != nil {
+		err = g.take.rewind(tick, &g.log)
 	} else {
-		t, err = loadTake(g.worlds, t.project, g.Options)
-		if err == nil {
-			t.shown = g.take.shown
-			err = g.recordTrace(t)
-		}
-	}
-	if err == nil {
-		err = t.playTo(tick, &g.log, t.step)
-	}
-	if t != g.take && err != nil {
-		t.close()
-	} else if t != g.take {
-		g.take.close()
-		g.take = t
+		err = g.restart(tick)
 	}
 	if err != nil {
 		return err
 	}
-	g.log.cutBack(t.steps)
-	t.shown.CutBack(t.world.Tick())
-	g.cutGhost(t.steps)
+	g.log.cutBack(g.take.steps)
+	g.take.shown.CutBack(g.take.world.Tick())
+	g.cutGhost(g.take.steps)
+	return nil
+}
+
+// restart plays a new world to a tick, and only then lets it replace the old one.
+func (g *game) restart(tick int64) error {
+	t, err := loadTake(g.worlds, g.take.project, g.Options)
+	if err == nil {
+		err = g.recordTrace(t)
+	}
+	if err == nil {
+		err = t.playTo(tick, &g.log, t.step)
+	}
+	if err != nil {
+		t.close()
+		return err
+	}
+	t.shown = g.take.shown
+	g.take.close()
+	g.take = t
 	return nil
 }
 
@@ -190,11 +196,7 @@ func (g *game) cutGhost(tick int64) {
 	if ghost.checkpoints == nil {
 		return
 	}
-	err := ghost.restore(tick)
-	if err == nil {
-		err = ghost.playTo(tick, &g.log, ghost.step)
-	}
-	if err != nil {
+	if err := ghost.rewind(tick, &g.log); err != nil {
 		ghost.close()
 	}
 }

@@ -104,9 +104,9 @@ func testPlaying(t *testing.T, b browser.Tab) {
 func testBindings(t *testing.T, tab browser.Tab) {
 	inProject(t, with(walk, "name: walk", "name: other keys"))
 	b, _, _ := open(t, tab)
-	b.ClickOn(`[data-action="move_x"] .more`)
+	b.ClickOn(`[data-action="move_x"] [data-way="more"]`)
 	b.Press("w")
-	b.ExpectText(`[data-action="move_x"] .more, [data-action="move_y"] .more`, "W|↑")
+	b.ExpectText(`[data-action="move_x"] [data-way="more"], [data-action="move_y"] [data-way="more"]`, "W|↑")
 
 	b, _, p := open(t, tab) // on another port
 	release := b.Hold("w")

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -71,7 +70,7 @@ func (g *game) finish(ctx context.Context) (result Result, err error) {
 	if cancelled := g.worlds.Err() != nil; t.recording == nil || cancelled {
 		// A program's source may have been edited since it started, so its process is kept if it can be.
 		if t.checkpoints != nil && !cancelled {
-			err = t.restore(0)
+			err = t.rewind(0, &g.log)
 		} else {
 			t.close()
 			t, err = loadTake(ctx, t.project, g.Options)
@@ -143,7 +142,10 @@ func (g *game) saveGolden(name string, replace bool) (string, error) {
 	if err := g.record(t, path, scene.Tick(g.take.steps)); err != nil {
 		return "", err
 	}
-	if err := cmp.Or(t.playTo(g.take.steps, &g.log, t.step), t.recording.Close()); err != nil {
+	if err := t.playTo(g.take.steps, &g.log, t.step); err != nil {
+		return "", err
+	}
+	if err := t.recording.Close(); err != nil {
 		return "", err
 	}
 	if failure := t.world.Failure(); failure != nil {

@@ -95,14 +95,17 @@ func (t *take) checkpoint() {
 	}
 }
 
-// restore goes to the last checkpoint that is not after a tick. The take must have one.
-func (t *take) restore(tick int64) error {
+// rewind goes back to a tick, by way of the last checkpoint that is not after it. The take must have checkpoints.
+func (t *take) rewind(tick int64, log *inputLog) error {
 	t.checkpoints = slices.DeleteFunc(t.checkpoints, func(c *state.Frame) bool { return c.Tick > tick })
 	capture := t.checkpoints[len(t.checkpoints)-1]
 	t.stopRecording()
 	t.ended = t.world.Restore(capture)
 	t.steps = capture.Tick
-	return t.ended
+	if t.ended != nil {
+		return t.ended
+	}
+	return t.playTo(tick, log, t.step)
 }
 
 func (t *take) stopRecording() {

@@ -14,7 +14,8 @@ class ActionRow {
         input.choosing = input.choosing?.name === action.name && input.choosing.way === way ? undefined : { name: action.name, way };
         input.link.session?.changed();
       });
-      chip.className = `control ${way}`;
+      chip.className = "control";
+      chip.dataset.way = way;
       return { way, chip };
     });
     const label = make("bdi", "clip", action.name);
