@@ -84,7 +84,7 @@ func (s *Session) SocketURL() string {
 // Connect connects a page, which takes the first update and does not say that it is ready.
 func (s *Session) Connect(t testing.TB) *Page {
 	t.Helper()
-	socket, _, err := websocket.Dial(t.Context(), s.SocketURL(), nil) //nolint:bodyclose // the library closes it
+	socket, _, err := websocket.Dial(t.Context(), s.SocketURL(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
