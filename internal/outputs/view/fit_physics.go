@@ -11,8 +11,11 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-// contactMemoryPerPageByte is the memory that a run's contacts may take for each byte of the page.
-const contactMemoryPerPageByte = 2
+// A run's contacts may take contactMemoryPerPageByte of memory for each byte of the page, or minContactMemory bytes if that is more.
+const (
+	contactMemoryPerPageByte = 2
+	minContactMemory         = 16 << 20
+)
 
 // physicsStore holds a run's colliders and contacts back until its ticks have been fitted into the
 // page. They get only the room that is left, so they never cost a tick or a digit.
@@ -38,7 +41,8 @@ func withholdPhysics(l *layout, first, pageSize int64) *physicsStore {
 	if data == nil {
 		return nil
 	}
-	s := &physicsStore{data: data, shapes: data.Shapes, colliders: data.Colliders, first: first, stride: 1, budget: contactMemoryPerPageByte * pageSize}
+	s := &physicsStore{data: data, shapes: data.Shapes, colliders: data.Colliders, first: first, stride: 1}
+	s.budget = max(contactMemoryPerPageByte*pageSize, minContactMemory)
 	data.Shapes, data.Colliders = []shapeData{}, []colliderData{}
 	return s
 }
