@@ -63,7 +63,7 @@ class Wires {
       // WebGL's lines are one pixel wide, so those in sight are drawn twice, unless they lie close together.
       const fine = kind === "plane" || (ends > 120 && (kind === "hull" || kind === "mesh"));
       const passes = fine ? [[gl.GREATER, 0.12, 0], [gl.LEQUAL, 0.7, 0]] : [[gl.GREATER, 0.3, 0], [gl.LEQUAL, 0.9, -0.6], [gl.LEQUAL, 0.9, 0.6]];
-      for (const [test, alpha, side] of passes) {
+      for (const [test, alpha, side] of shown.length > 200 ? [[gl.LEQUAL, 0.8, 0]] : passes) { // the hidden edges of a crowd would fill it in
         gl.depthFunc(test);
         this.program.use({ toClip, alpha, shift: [side * across, side * down / 2] });
         gl.drawArraysInstanced(gl.LINES, 0, ends, shown.length);
