@@ -44,6 +44,9 @@ func dimensions(program string) []dimension {
 		{"variables", 200, func(_ *testing.B, n int) string { return variables(n, "") }},
 		{"many_variables", 2000, func(_ *testing.B, n int) string { return variables(n, "") }},
 		{"object_variables", 1000, func(_ *testing.B, n int) string { return variables(n, "objects: ball, ") }},
+		{"object_kernels", 1000, func(_ *testing.B, n int) string {
+			return "{id: scene, objects: [" + numbered(n, "{oid: o#},") + "]}, {id: rules, kernels: [" + numbered(n, "{objects: o#, set: position, to: position * 0.5},") + "]}"
+		}},
 		{"checks", 1000, func(_ *testing.B, n int) string {
 			return variables(n, "") + ", {id: checks, checks: [" + numbered(n, `{require: 'v# + object("ball").position.x > 0', for: 1},`) + "]}"
 		}},

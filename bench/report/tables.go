@@ -92,11 +92,14 @@ func tables() []table {
 		}},
 		{name: "growth", rounds: 1, long: true, figures: []figure{
 			growthFigure("variables", "2,000 variables, each with a kernel"), growthFigure("many_variables", "20,000 of them"),
-			growthFigure("object_variables", "10,000 variables of an object"), growthFigure("checks", "10,000 checks"),
+			growthFigure("object_variables", "10,000 variables of an object"), growthFigure("object_kernels", "10,000 objects, each with a kernel"),
+			growthFigure("checks", "10,000 checks"),
 			growthFigure("readouts", "1,000 readouts"), growthFigure("program_fields", "a program's 4,000 fields of the world"),
 			growthFigure("program_object_fields", "its 4,000 fields of an object"), growthFigure("program_rows", "50,000 rows of its table"),
 			growthFigure("links", "a robot of 2,000 links"), growthFigure("copies", "50,000 copies of a prefab"),
 			growthFigure("measured_rows", "100,000 rows of measurements"), growthFigure("measured_columns", "250 columns of them"),
+			{"PhysicsHierarchy/parts", "loading a chain of 10,000 colliders on one body", "{depth-ratio}×", atMost(20), "{ms/10000} ms"},
+			{"PhysicsHierarchy/static", "of static ones", "{depth-ratio}×", atMost(20), "{ms/10000} ms"},
 		}},
 		{name: "versions", rounds: 1, long: true, figures: slices.Concat(
 			versionFigures("net", 0.04), versionFigures("ragdolls", 0.15), versionFigures("trees", 0.07), versionFigures("fine_trees", 0.07),

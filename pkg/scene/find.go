@@ -80,6 +80,9 @@ func (b *Bundle) search(name string) (first Row, matches int) {
 // * stands for any text and ? for one character. The copies of a prefab's object
 // also match by the oid that it was authored with.
 func (b *Bundle) Match(glob string) []Row {
+	if row, ok := b.onlyMatch(glob); ok { // a scene may have a kernel or a check for each of its objects
+		return []Row{row}
+	}
 	var rows []Row
 	for row := range Row(b.objects) {
 		if b.matches(glob, row) {
@@ -87,6 +90,16 @@ func (b *Bundle) Match(glob string) []Row {
 		}
 	}
 	return rows
+}
+
+// onlyMatch finds, without a scan, the object of a glob that is the plain name of just one.
+func (b *Bundle) onlyMatch(glob string) (Row, bool) {
+	if strings.ContainsAny(glob, "*?") || b.prefabsWith(glob) != nil {
+		return NoRow, false
+	}
+	row, matches := b.search(glob)
+	byOID, others := b.oidIndex.find(glob) // an oid may itself look like member/oid
+	return row, matches == 1 && (others == 0 || others == 1 && byOID == row)
 }
 
 func (b *Bundle) matches(glob string, row Row) bool {
