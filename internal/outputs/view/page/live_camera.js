@@ -36,7 +36,7 @@ class LiveFraming {
 
   measure() {
     const { session } = this, { bounds, camera } = session, began = performance.now();
-    if (session.revision === this.measured || began < this.due) return;
+    if (session.revision === this.measured || (session.playing && began < this.due)) return;
     const now = computeBounds(session.runs, session.pageData.up);
     bounds.whole = now.whole;
     if (this.player < 0 && camera.fitting && radiusOf(unionOf([now.focus, bounds.focus])) > REFRAME_GROWTH * radiusOf(bounds.focus)) {
