@@ -80,6 +80,9 @@ func adapt(text string) (run, elsewhere string) {
 		return regexp.MustCompile(`sdk/|examples/`).ReplaceAllString(text, `"$$CHECKOUT"/$0`), ""
 	case has("go install "):
 		return strings.Replace(text, "install ", `install -C "$CHECKOUT" `, 1), ""
+	case has("lsd play "): // until Ctrl-C, with no browser
+		bare, _, _ := strings.Cut(text, " #")
+		return bare + " --no-open >address & for _ in $(seq 600); do [ -s address ] && break; sleep 0.1; done; kill -INT $!; wait $!", ""
 	case has("./server host"): // until Ctrl-C, on any free port
 		const untilItRecords = " & for _ in $(seq 600); do [ -s arena.lsdt.partial ] && break; sleep 0.1; done; sleep 1"
 		return strings.Replace(text, "7777", "0", 1) + untilItRecords + "; kill -INT $!; wait $!", ""
