@@ -21,7 +21,7 @@ type control struct {
 	value float64
 	// holder is the page whose key or stick gave the value. A held value applies in every step, also
 	// after going back. With no holder it came from a slider, and applies once if it is pending.
-	holder  *page
+	holder  *connection
 	pending bool
 	// tap is the last value other than rest that was held since the last step, if tapped is set.
 	tap    float64
@@ -45,7 +45,7 @@ func (c *controls) declare(actions []action) {
 }
 
 // set gives actions new values, which a page holds. If holder is nil, they stay as a slider does.
-func (c *controls) set(values map[string]float64, holder *page) error {
+func (c *controls) set(values map[string]float64, holder *connection) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for name, value := range values {
@@ -68,7 +68,7 @@ func (c *controls) set(values map[string]float64, holder *page) error {
 }
 
 // release lets go of all that a page holds.
-func (c *controls) release(p *page) {
+func (c *controls) release(p *connection) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, k := range c.byName {
@@ -87,9 +87,9 @@ func (c *controls) forgetTaps() {
 	}
 }
 
-// take returns the samples that bring a world's actions to what is asked. A tap that was shorter
+// nextInput returns the samples that bring a world's actions to what is asked. A tap that was shorter
 // than a tick counts: a button goes down and up within the step, and an axis moves for that step.
-func (c *controls) take(actions []runtime.ActionState) (in state.Input) {
+func (c *controls) nextInput(actions []runtime.ActionState) (in state.Input) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, a := range actions {

@@ -18,12 +18,12 @@ const (
 	unattended = 30 * time.Second
 )
 
-// game is the state of the goroutine that plays. Others use only its controls, board, requests and live.
+// game is the state of the goroutine that plays. Others use only its controls, status, requests and live.
 type game struct {
 	Config
 	worlds   context.Context
 	live     *view.Live
-	board    *board
+	status   *latestStatus
 	controls controls
 	requests chan request
 	watcher  *watcher
@@ -82,7 +82,7 @@ func (g *game) run(ctx context.Context) error {
 		case <-clock.C:
 			err = g.playDueSteps()
 		case r := <-g.requests:
-			err = g.obey(r)
+			err = g.handle(r)
 		case <-g.watcher.saved():
 			g.reload(ctx)
 		}
@@ -114,7 +114,7 @@ func (g *game) playDueSteps() error {
 // step takes one step with what the pages ask for. The ghost takes it too, if it has kept up.
 func (g *game) step() error {
 	if g.whyNoStep() == nil {
-		in := g.controls.take(g.take.world.Actions())
+		in := g.controls.nextInput(g.take.world.Actions())
 		if err := g.take.stepShown(in); err != nil {
 			return err
 		}

@@ -58,7 +58,7 @@ type Session struct {
 func Open(ctx context.Context, config Config) (*Session, error) {
 	worlds, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, cancel)()
-	g := &game{Config: config, worlds: worlds, live: &view.Live{}, board: newBoard(), requests: make(chan request), speed: 1, waiting: true}
+	g := &game{Config: config, worlds: worlds, live: &view.Live{}, status: newLatestStatus(), requests: make(chan request), speed: 1, waiting: true}
 	s := &Session{game: g, cancel: cancel}
 	var err error
 	s.server, err = listen(config.Port, g)

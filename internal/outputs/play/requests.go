@@ -22,13 +22,13 @@ type request struct {
 	Name    string             `json:"name"`
 	Replace bool               `json:"replace"`
 
-	from *page
+	from *connection
 	// joined is 1 or −1 in the server's own word that a page is ready or has gone.
 	joined int
 }
 
-// obey carries out a request, and tells its page if that fails. An error ends the session.
-func (g *game) obey(r request) error {
+// handle carries out a request, and tells its page if that fails. An error ends the session.
+func (g *game) handle(r request) error {
 	var refusal error
 	switch {
 	case r.joined != 0:
@@ -81,6 +81,6 @@ func (g *game) play() {
 	g.playing, g.waiting, g.due = g.whyNoStep() == nil, false, time.Now()
 }
 
-func (p *page) refuse(op string, err error) {
-	p.tell(answer{Op: op, Exists: errors.Is(err, errExists), Problem: &problemsOf(err)[0]})
+func (c *connection) refuse(op string, err error) {
+	c.tell(answer{Op: op, Exists: errors.Is(err, errExists), Problem: &problemsOf(err)[0]})
 }

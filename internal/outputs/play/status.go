@@ -80,27 +80,27 @@ func (g *game) publish(busy string) {
 	case why != nil:
 		s.Ended = &problemsOf(why)[0]
 	}
-	g.board.post(s)
+	g.status.post(s)
 }
 
-// board holds the latest status. Posting never waits for a reader.
-type board struct {
+// latestStatus holds the status that was posted last. Posting never waits for a reader.
+type latestStatus struct {
 	mu     sync.Mutex
 	status status
 	next   chan struct{} // closed by the next post
 }
 
-func newBoard() *board { return &board{next: make(chan struct{})} }
+func newLatestStatus() *latestStatus { return &latestStatus{next: make(chan struct{})} }
 
-func (b *board) post(s status) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	close(b.next)
-	b.status, b.next = s, make(chan struct{})
+func (l *latestStatus) post(s status) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	close(l.next)
+	l.status, l.next = s, make(chan struct{})
 }
 
-func (b *board) read() (s status, outdated <-chan struct{}) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.status, b.next
+func (l *latestStatus) read() (s status, outdated <-chan struct{}) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.status, l.next
 }

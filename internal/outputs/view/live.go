@@ -21,17 +21,17 @@ const catchUpBytes = 2 << 20
 // One goroutine plays, and each page reads through a [Follower] at its own pace. Nothing is queued
 // for a page: each message is the difference between what it has and what there is now.
 type Live struct {
-	mu      sync.Mutex
-	runs    []*LiveRun // the run that is played, and then the ghost, if any
-	edition int        // counts the changes to what pageData says
-	started int        // the runs so far
+	mu           sync.Mutex
+	runs         []*LiveRun // the run that is played, and then the ghost, if any
+	sceneVersion int        // counts the changes to what pageData says
+	started      int        // the runs so far
 }
 
 // Show gives the pages a run and its ghost, which may be nil.
 func (l *Live) Show(run, ghost *LiveRun) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.edition++
+	l.sceneVersion++
 	l.runs = []*LiveRun{run}
 	if ghost != nil {
 		l.runs = append(l.runs, ghost)
@@ -67,8 +67,8 @@ type entityNames struct {
 
 // Follower remembers what one page has been sent. Its zero value is a page that has nothing.
 type Follower struct {
-	edition int
-	runs    map[int]*followedRun
+	sceneVersion int
+	runs         map[int]*followedRun
 }
 
 // followedRun names frames by number, so that a page that has stopped reading keeps none alive.
@@ -84,13 +84,13 @@ func (l *Live) Next(f *Follower, status json.RawMessage, details bool) ([]byte, 
 	update := liveUpdate{Status: status}
 	var meshData []byte
 	l.mu.Lock()
-	isNew := f.edition != l.edition
+	isNew := f.sceneVersion != l.sceneVersion
 	if isNew {
 		update.Scene, meshData = l.describe()
 		update.Name = report.EscapeControls(l.runs[0].playback.bundle.Name)
 	}
 	before := f.runs
-	f.edition, f.runs = l.edition, map[int]*followedRun{}
+	f.sceneVersion, f.runs = l.sceneVersion, map[int]*followedRun{}
 	for i, r := range l.runs {
 		known := before[r.id]
 		if known == nil {

@@ -76,7 +76,7 @@ func (r *LiveRun) Add(in state.Input, f *state.Frame) {
 	fields := len(l.fields)
 	r.history.add(f.Tick, l.cells(f), l.contacts(f))
 	if len(l.fields) != fields { // a readout has been seen for the first time
-		r.live.edition++
+		r.live.sceneVersion++
 	}
 }
 

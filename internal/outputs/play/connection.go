@@ -21,9 +21,9 @@ const (
 	detailInterval = 250 * time.Millisecond
 )
 
-// page is one connection. It gets a message only after it has asked for more, so nothing piles up
+// connection is the socket of one page. It gets a message only after it has asked for more, so nothing piles up
 // on the way to a slow one.
-type page struct {
+type connection struct {
 	game    *game
 	socket  *websocket.Conn
 	more    chan struct{}
@@ -43,76 +43,76 @@ func (s *server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	socket.SetReadLimit(maxRequestBytes)
-	p := &page{game: s.game, socket: socket, more: make(chan struct{}, 1), answers: make(chan answer, 4)}
+	c := &connection{game: s.game, socket: socket, more: make(chan struct{}, 1), answers: make(chan answer, 4)}
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer cancel()
 	go func() {
-		_ = p.write(ctx)      // whatever the error is, the page has gone
+		_ = c.write(ctx)      // whatever the error is, the page has gone
 		_ = socket.CloseNow() // which ends the reading too
 	}()
-	p.read(s.ctx)
+	c.read(s.ctx)
 }
 
 // read takes the page's requests until it has gone. Inputs go straight to the controls, so that the
 // next step has them whatever the game is doing.
-func (p *page) read(ctx context.Context) {
+func (c *connection) read(ctx context.Context) {
 	joined := false
 	for {
-		_, text, err := p.socket.Read(ctx)
+		_, text, err := c.socket.Read(ctx)
 		if err != nil {
 			break
 		}
-		r := request{from: p}
+		r := request{from: c}
 		switch err = json.Unmarshal(text, &r); {
 		case err != nil:
 			err = fault.New(fault.Usage, "the request is not understood")
 		case r.Op == "more":
 			select {
-			case p.more <- struct{}{}:
+			case c.more <- struct{}{}:
 			default:
 			}
 		case r.Op == "hold":
-			err = p.game.controls.set(r.Values, p)
+			err = c.game.controls.set(r.Values, c)
 		case r.Op == "set":
-			err = p.game.controls.set(r.Values, nil)
+			err = c.game.controls.set(r.Values, nil)
 		case r.Op == "ready" && !joined:
 			joined = true
-			p.pass(ctx, request{joined: 1})
+			c.pass(ctx, request{joined: 1})
 		default:
-			p.pass(ctx, r)
+			c.pass(ctx, r)
 		}
 		if err != nil {
-			p.refuse(r.Op, err)
+			c.refuse(r.Op, err)
 		}
 	}
-	p.game.controls.release(p)
+	c.game.controls.release(c)
 	if joined {
-		p.pass(ctx, request{joined: -1})
+		c.pass(ctx, request{joined: -1})
 	}
 }
 
-func (p *page) pass(ctx context.Context, r request) {
+func (c *connection) pass(ctx context.Context, r request) {
 	select {
-	case p.game.requests <- r:
+	case c.game.requests <- r:
 	case <-ctx.Done():
 	}
 }
 
 // tell queues an answer. A page that has left several unread gets no more.
-func (p *page) tell(a answer) {
+func (c *connection) tell(a answer) {
 	select {
-	case p.answers <- a:
+	case c.answers <- a:
 	default:
 	}
 }
 
-func (p *page) write(ctx context.Context) error {
+func (c *connection) write(ctx context.Context) error {
 	var follower view.Follower
 	var detailed time.Time
 	var pending *answer
 	for {
 		began := time.Now()
-		s, outdated := p.game.board.read()
+		s, outdated := c.game.status.read()
 		s.Answer = pending
 		text, err := json.Marshal(s)
 		if err != nil {
@@ -122,22 +122,22 @@ func (p *page) write(ctx context.Context) error {
 		if details {
 			detailed = began
 		}
-		message, err := p.game.live.Next(&follower, text, details)
+		message, err := c.game.live.Next(&follower, text, details)
 		if err != nil {
 			return err
 		}
-		if err := p.socket.Write(ctx, websocket.MessageBinary, message); err != nil {
+		if err := c.socket.Write(ctx, websocket.MessageBinary, message); err != nil {
 			return err
 		}
 		select {
-		case <-p.more:
+		case <-c.more:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 		time.Sleep(updateInterval - time.Since(began))
 		pending = nil
 		select {
-		case a := <-p.answers:
+		case a := <-c.answers:
 			pending = &a
 		case <-outdated:
 		case <-ctx.Done():
