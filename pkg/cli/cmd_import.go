@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/outputs/logs"
 	"github.com/lsd/lsd/internal/outputs/report"
@@ -52,7 +51,7 @@ func (a *app) importLog(cmd *cobra.Command, input, output string, rate scene.Rat
 	if err := outfile.CheckTraceOutput(output, input); err != nil {
 		return err
 	}
-	log, err := logs.Read(hostFS{}, filepath.ToSlash(input), rate)
+	log, err := logs.Read(hostfs.FS{}, filepath.ToSlash(input), rate)
 	if err != nil {
 		return err
 	}
@@ -68,8 +67,3 @@ func (a *app) importLog(cmd *cobra.Command, input, output string, rate scene.Rat
 		p.table([][]styled{{faint.s("fields"), plain.s(report.EscapeControls(strings.Join(r.Fields, ", ")))}})
 	})
 }
-
-// hostFS opens any path of the operating system, absolute ones and ".." included.
-type hostFS struct{}
-
-func (hostFS) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }

@@ -56,7 +56,8 @@ func (a *app) initCommand() *cobra.Command {
 				p.line(good.s("✓ "), plain.s("started a project from "), strong.s(example))
 				p.table(fileRows(r.Files))
 				p.section("Next", [][]styled{
-					{accent.f("%s run %s", a.program, shellQuote(dir)), faint.s("play it")},
+					{accent.f("%s play %s", a.program, shellQuote(dir)), faint.s("play it in a browser, and edit it while it runs")},
+					{accent.f("%s run %s", a.program, shellQuote(dir)), faint.s("run its inputs, and print the hashes")},
 					{accent.f("%s gate %s", a.program, shellQuote(filepath.Join(dir, goldenFolder))), faint.s("see whether an edit changed the run")},
 				})
 			})

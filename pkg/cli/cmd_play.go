@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lsd/lsd/examples"
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/internal/outputs/play"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
@@ -63,7 +64,8 @@ func (a *app) playInBrowser(cmd *cobra.Command, f playFlags, args []string) (err
 		return err
 	}
 	a.shareStdout()
-	config.Build = func() (*scene.Project, error) {
+	config.Build = func(files hostfs.FS) (*scene.Project, error) {
+		f.files = files
 		project, err := a.build(cmd, f.sceneFlags, args)
 		if err != nil {
 			return nil, err
@@ -94,7 +96,7 @@ func (a *app) playInBrowser(cmd *cobra.Command, f playFlags, args []string) (err
 	if err := a.warn(played.Warnings...); err != nil {
 		return err
 	}
-	r := playResult{a.resultHeader(true, played.Failure), played.Ticks, played.Hashes, played.Failure, f.output}
+	r := playResult{a.resultHeader(true, played.Failure), played.Ticks, played.Hashes, played.Failure, played.Trace}
 	return a.printResult(r, func(p *printer) { printPlay(p, r) })
 }
 
@@ -107,15 +109,14 @@ func openBrowser(url string) {
 // goldenFolderOf returns where a scene's goldens are saved: in the folder golden beside the scene if
 // there is one, as after `lsd init`, and otherwise in the one that the gate reads by default.
 func goldenFolderOf(args []string) string {
-	const name = "golden"
 	for _, path := range args {
-		for _, folder := range []string{filepath.Join(path, name), filepath.Join(filepath.Dir(filepath.Clean(path)), name)} {
+		for _, folder := range []string{filepath.Join(path, goldenFolder), filepath.Join(filepath.Dir(filepath.Clean(path)), goldenFolder)} {
 			if info, err := os.Stat(folder); err == nil && info.IsDir() {
 				return folder
 			}
 		}
 	}
-	return name
+	return goldenFolder
 }
 
 func (a *app) reportPlay(text string, err error) {

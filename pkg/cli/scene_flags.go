@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -19,6 +20,7 @@ type sceneFlags struct {
 	example string
 	rate    int
 	sets    []string
+	files   fs.FS // no flag; nil for the operating system's
 }
 
 func (s *sceneFlags) addFlags(cmd *cobra.Command) {
@@ -38,7 +40,7 @@ func addExample(cmd *cobra.Command, to *string, fallback, usage string) {
 
 // build builds the scene that the arguments name. The default is the working folder.
 func (a *app) build(cmd *cobra.Command, s sceneFlags, args []string) (*scene.Project, error) {
-	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets}
+	path, opts := ".", scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(s.rate), Sets: s.sets, FS: s.files}
 	switch {
 	case s.rate <= 0 && cmd.Flags().Changed("rate"):
 		return nil, errBadRate(s.rate)

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -97,7 +98,7 @@ func Build(scenePath string, opts Options) (*Project, error) {
 		files: map[string][]byte{}, fileByLowerName: map[string]string{}, sounds: soundFiles{names: map[string]string{}},
 	}
 	if b.fs == nil {
-		b.fs = hostFS{}
+		b.fs = hostfs.FS{}
 	}
 	defer func() {
 		for _, t := range b.openTables {

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lsd/lsd/internal/base/filename"
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/pkg/fault"
 )
 
@@ -109,6 +110,7 @@ func (b *builder) parseCommand(key string, n *yaml.Node) (*Program, error) {
 			words = append(words, unalias(word).Value)
 		}
 	}
+	host, isHost := b.fs.(hostfs.FS)
 	switch {
 	case len(words) == 0 || words[0] == "":
 		return nil, fault.New(fault.Scene, "%s: expected a command as a list of words, found %s", key, describeNode(n)).
@@ -116,13 +118,14 @@ func (b *builder) parseCommand(key string, n *yaml.Node) (*Program, error) {
 	case words[0] == placeholderCommand:
 		return nil, fault.New(fault.Scene, "%s: the command is a placeholder, because a trace stores none", key).
 			At(m.place(n)).Hintf("write the program's own, as in %s: [python3, sim.py]", key)
-	case b.fs != (hostFS{}):
+	case !isHost:
 		return &Program{}, nil
 	}
 	absolute, err := filepath.Abs(filepath.FromSlash(resolvePath(m.file, folder)))
 	if err != nil {
 		return nil, fault.File("read", folder, err)
 	}
+	host.LogCommand(hostfs.Command{Words: words, Folder: absolute})
 	return &Program{Command: words, Folder: absolute}, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/internal/formats/table"
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -54,7 +55,7 @@ type Cue struct {
 
 // ReadInputs reads an inputs table from a file.
 func ReadInputs(path string) (*Inputs, error) {
-	t, err := table.OpenLenient(hostFS{}, filepath.ToSlash(path))
+	t, err := table.OpenLenient(hostfs.FS{}, filepath.ToSlash(path))
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,11 +15,6 @@ import (
 
 // ManifestName is the manifest that is looked for when a scene is given as a folder.
 const ManifestName = "scene.yaml"
-
-// hostFS opens any path of the operating system, absolute ones and ".." included.
-type hostFS struct{}
-
-func (hostFS) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
 
 // locate finds and parses the manifest for a path, or synthesises one for a lone table.
 func (b *builder) locate(name string, sets []string) (*manifest, error) {

@@ -19,16 +19,16 @@ type soundFiles struct {
 }
 
 // embedSounds embeds the files that the columns tagged wav name, and replaces each name with the embedded one.
-func (b *builder) embedSounds(dr *tableBuilder) {
-	for i, c := range dr.schema {
+func (b *builder) embedSounds(t *tableBuilder) {
+	for i, c := range t.schema {
 		if !c.hasOption("wav") {
 			continue
 		}
-		for _, row := range dr.rows {
-			if !dr.has(i, row) {
+		for _, row := range t.rows {
+			if !t.has(i, row) {
 				continue
 			}
-			cell := &dr.columns[i].Texts[row]
+			cell := &t.columns[i].Texts[row]
 			file := resolvePath(b.manifest.file, strings.TrimSpace(*cell))
 			name, known := b.sounds.names[file]
 			if !known {
@@ -36,7 +36,7 @@ func (b *builder) embedSounds(dr *tableBuilder) {
 				name, problem = b.embedSound(file)
 				if problem != nil {
 					problem.Message = c.Name + ": " + problem.Message
-					dr.fail(int(row), problem)
+					t.fail(int(row), problem)
 				}
 				b.sounds.names[file] = name
 			}

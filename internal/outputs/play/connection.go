@@ -15,6 +15,8 @@ import (
 const (
 	// maxRequestBytes is the size of a page's message. A longer one ends the connection.
 	maxRequestBytes = 64 << 10
+	// waitingRequests is how many requests may wait for the game. After that, a page's inputs wait too.
+	waitingRequests = 256
 	// A page gets at most one message in each updateInterval, and while the run plays its time bar
 	// in each detailInterval.
 	updateInterval = 6 * time.Millisecond
@@ -54,7 +56,7 @@ func (s *server) serveSocket(w http.ResponseWriter, r *http.Request) {
 }
 
 // read takes the page's requests until it has gone. Inputs go straight to the controls, so that the
-// next step has them whatever the game is doing.
+// next step has them. Other requests wait in a queue while the game is busy.
 func (c *connection) read(ctx context.Context) {
 	joined := false
 	for {
@@ -86,6 +88,7 @@ func (c *connection) read(ctx context.Context) {
 		}
 	}
 	c.game.controls.release(c)
+	c.pass(ctx, request{Op: "contacts", Wanted: false, from: c})
 	if joined {
 		c.pass(ctx, request{joined: -1})
 	}
@@ -122,7 +125,7 @@ func (c *connection) write(ctx context.Context) error {
 		if details {
 			detailed = began
 		}
-		message, err := c.game.live.Next(&follower, text, details)
+		message, err := c.game.live.Next(&follower, s.shown, text, details)
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -41,8 +42,9 @@ func (g *game) reload(ctx context.Context) {
 		return
 	}
 	g.publish("Playing the edited scene…")
-	project, err := g.Build()
-	files := filesOf(g.take.project)
+	var tried hostfs.Log
+	project, err := g.Build(hostfs.FS{Log: &tried})
+	files := slices.Concat(filesOf(g.take.project), filesTried(&tried))
 	var t *take
 	if err == nil {
 		files = filesOf(project)
@@ -58,19 +60,25 @@ func (g *game) reload(ctx context.Context) {
 	}
 	if err != nil {
 		t.close()
-		g.watch(began, slices.Concat(files, filesIn(err)))
+		g.watch(began, files)
 		if ctx.Err() == nil {
 			g.editErr = err
 			g.report("", err)
 		}
 		return
 	}
+	if g.take.steps == g.log.steps {
+		g.complete = g.take.project
+	}
+	g.retireRecording()
+	if t.steps == g.log.steps {
+		g.discardBackup()
+	}
 	if began.Sub(g.edited) < sameEdit && g.ghost != nil {
 		g.take.close()
 	} else {
 		g.ghost.close()
 		g.ghost = g.take
-		g.ghost.stopRecording()
 		if g.ghost.project.Bundle.HasProgram() { // two of its processes might compete for a port or a file
 			g.ghost.close()
 		}
@@ -97,11 +105,6 @@ func (g *game) adopt(t *take) {
 	g.take, g.actions = t, actionsOf(t.project, t.world.Schema())
 	g.player = playerOf(t.project.Bundle)
 	g.controls.declare(g.actions)
-	if g.ghost == nil {
-		g.live.Show(t.shown, nil)
-	} else {
-		g.live.Show(t.shown, g.ghost.shown)
-	}
 }
 
 // watch watches the files of a build that began at some time, and notes any that it cannot.

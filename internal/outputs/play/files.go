@@ -1,14 +1,12 @@
 package play
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
-	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/pkg/scene"
 )
 
@@ -17,34 +15,36 @@ func filesOf(p *scene.Project) []string {
 	files := append([]string{}, p.Reads...)
 	for _, m := range p.Bundle.Members {
 		if m.Program != nil {
-			files = append(files, sourcesOf(m.Program)...)
+			files = append(files, sourcesOf(hostfs.Command{Words: m.Program.Command, Folder: m.Program.Folder})...)
 		}
 	}
 	return files
 }
 
-// sourcesOf returns the executable and the script that a program's command names, with the files of
-// the script's kind beside it, which it may import. Later words may name files that the program writes.
-func sourcesOf(p *scene.Program) (files []string) {
-	for i, word := range p.Command {
+// filesTried returns the files that might mend a failed build. They may be new to the scene, or missing.
+func filesTried(log *hostfs.Log) []string {
+	files := slices.DeleteFunc(log.Paths, isFolder) // such as the scene's own, in which the trace may be growing
+	for _, command := range log.Commands {
+		files = append(files, sourcesOf(command)...)
+	}
+	return files
+}
+
+// sourcesOf returns the executable and the script that a command names, with the files of the
+// script's kind beside it, which it may import. Other words may name files that the program writes.
+func sourcesOf(c hostfs.Command) (files []string) {
+	for i, word := range c.Words {
+		file := word
 		if !filepath.IsAbs(word) {
-			word = filepath.Join(p.Folder, word)
+			file = filepath.Join(c.Folder, word)
 		}
-		info, err := os.Stat(word)
-		if err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		if i == 0 {
-			files = append(files, word)
-		}
-		if slices.Contains(sourceExtensions(), filepath.Ext(word)) {
-			entries, _ := os.ReadDir(filepath.Dir(word)) // the script itself is watched in any case
-			for _, entry := range entries {
-				if filepath.Ext(entry.Name()) == filepath.Ext(word) {
-					files = append(files, filepath.Join(filepath.Dir(word), entry.Name()))
-				}
-			}
-			files = append(files, word)
+		switch {
+		case isFolder(file):
+		case slices.Contains(sourceExtensions(), filepath.Ext(file)):
+			files = append(files, file, kindOf(file))
+			files = append(files, filesOfKind(kindOf(file))...)
+		case i == 0:
+			files = append(files, file)
 		}
 	}
 	return files
@@ -54,20 +54,17 @@ func sourceExtensions() []string {
 	return []string{".py", ".js", ".mjs", ".cjs", ".ts", ".lua", ".jl", ".rb", ".sh", ".go", ".c", ".cs", ".java", ".jar", ".dll"}
 }
 
-// filesIn returns the files that the faults of a build name. They may be new to the scene, or missing.
-func filesIn(err error) (files []string) {
-	var faults fault.List
-	faults.Add(err)
-	for _, e := range faults.Faults {
-		if e.Place != "" {
-			files = append(files, afterFileName.ReplaceAllString(e.Place, ""))
-		}
-		if missing, ok := errors.AsType[*fs.PathError](e); ok {
-			files = append(files, missing.Path)
+// kindOf returns a path such as src/*.py, which stands for the list of such files. Watching it
+// notices a new one.
+func kindOf(file string) string { return filepath.Join(filepath.Dir(file), "*"+filepath.Ext(file)) }
+
+// filesOfKind lists the files for which a result of [kindOf] stands. Editors' hidden files are not among them.
+func filesOfKind(kind string) (files []string) {
+	entries, _ := os.ReadDir(filepath.Dir(kind)) // a folder that cannot be read has none
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == filepath.Ext(kind) && !strings.HasPrefix(entry.Name(), ".") {
+			files = append(files, filepath.Join(filepath.Dir(kind), entry.Name()))
 		}
 	}
-	return slices.DeleteFunc(files, isFolder) // such as the scene's own, in which the trace may be growing
+	return files
 }
-
-// afterFileName matches the line, row or column at the end of a fault's place.
-var afterFileName = regexp.MustCompile(`(:\d+|:? row \d+).*$`)

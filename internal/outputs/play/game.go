@@ -4,8 +4,11 @@ import (
 	"context"
 	"time"
 
+	"github.com/lsd/lsd/internal/base/hostfs"
+	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/outputs/view"
 	"github.com/lsd/lsd/pkg/fault"
+	"github.com/lsd/lsd/pkg/scene"
 )
 
 const (
@@ -36,6 +39,10 @@ type game struct {
 	notes   []string // of the take
 	edited  time.Time
 	editErr error // why the files on disk are not those that play
+	// complete is the last build before the take's that played all the inputs.
+	complete *scene.Project
+	// backup is the partial trace of an earlier run. It stays while no recording has the inputs so far.
+	backup *outfile.File
 
 	playing bool
 	waiting bool // for a page, and then plays
@@ -44,11 +51,13 @@ type game struct {
 	pages   int
 	alone   time.Time // since when there has been no page
 	behind  time.Time // when play last fell behind the clock
+
+	contactWatchers []*connection // the pages that show contacts
 }
 
 func (g *game) start() (err error) {
 	began := time.Now()
-	project, err := g.Build()
+	project, err := g.Build(hostfs.FS{})
 	if err != nil {
 		return err
 	}
@@ -153,6 +162,7 @@ func (g *game) goBack(tick int64) error {
 	g.publish("Going back…")
 	var err error
 	if g.take.checkpoints != nil {
+		g.retireRecording()
 		err = g.take.rewind(tick, &g.log)
 	} else {
 		err = g.restart(tick)
@@ -182,6 +192,7 @@ func (g *game) restart(tick int64) error {
 	t.shown = g.take.shown
 	g.take.close()
 	g.take = t
+	g.discardBackup()
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/internal/outputs/view"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -27,7 +28,7 @@ const closingTime = 3 * time.Second
 // Config says what to play.
 type Config struct {
 	// Build builds the scene from its files as they are now. An error at the start ends the session.
-	Build   func() (*scene.Project, error)
+	Build   func(hostfs.FS) (*scene.Project, error)
 	Options replay.Options
 	// Header is that of the traces. Its scene's path is filled in for each, unless it names an example.
 	Header   trace.Header
@@ -44,6 +45,7 @@ type Result struct {
 	Ticks    int64
 	Hashes   *state.Hashes // nil if the last step was aborted
 	Failure  *state.Failure
+	Trace    string // empty if none was written
 	Warnings []*fault.Error
 }
 
@@ -58,7 +60,7 @@ type Session struct {
 func Open(ctx context.Context, config Config) (*Session, error) {
 	worlds, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, cancel)()
-	g := &game{Config: config, worlds: worlds, live: &view.Live{}, status: newLatestStatus(), requests: make(chan request), speed: 1, waiting: true}
+	g := &game{Config: config, worlds: worlds, live: &view.Live{}, status: newLatestStatus(), requests: make(chan request, waitingRequests), speed: 1, waiting: true}
 	s := &Session{game: g, cancel: cancel}
 	var err error
 	s.server, err = listen(config.Port, g)

@@ -2,13 +2,8 @@ package play
 
 import (
 	"context"
-	"errors"
-	"os"
-	"path/filepath"
-	"regexp"
 
 	"github.com/lsd/lsd/internal/base/outfile"
-	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
@@ -60,11 +55,34 @@ func (t *take) commit() error {
 	return file.Commit()
 }
 
+// retireRecording ends the take's recording, and keeps its file as the backup.
+func (g *game) retireRecording() {
+	t := g.take
+	if t.recording == nil || g.backup != nil { // a backup beside a recording has inputs that the take did not reach
+		t.stopRecording()
+		return
+	}
+	g.backup = t.recording.file
+	t.recording = nil
+	_ = g.backup.ClosePartial() // the inputs are in memory too, and writing the trace reports a bad disk
+}
+
+func (g *game) discardBackup() {
+	if g.backup != nil {
+		g.backup.Discard()
+		g.backup = nil
+	}
+}
+
 // finish writes the session's trace. A run that has gone back is played once more for that.
 func (g *game) finish(ctx context.Context) (result Result, err error) {
 	g.ghost.close()
 	t, played := g.take, resultOf(g.take)
 	if g.Trace == "" {
+		return played, nil
+	}
+	if g.log.steps == 0 && played.Failure == nil {
+		played.Warnings = append(played.Warnings, fault.New(fault.Usage, "nothing was played, so no trace is written").At(g.Trace).Hintf("play starts when the page has opened"))
 		return played, nil
 	}
 	if cancelled := g.worlds.Err() != nil; t.recording == nil || cancelled {
@@ -93,7 +111,58 @@ func (g *game) finish(ctx context.Context) (result Result, err error) {
 	if played.Hashes != nil && (result.Hashes == nil || *result.Hashes != *played.Hashes) {
 		result.Warnings = append(result.Warnings, errNotRepeatable())
 	}
-	return result, t.commit()
+	if err := t.commit(); err != nil {
+		return result, err
+	}
+	result.Trace = g.Trace
+	if t.steps < g.log.steps {
+		result.Warnings = append(result.Warnings, g.keepUnplayedInputs(ctx, t))
+	} else {
+		g.discardBackup()
+	}
+	return result, nil
+}
+
+// keepUnplayedInputs is for a take that an edit has made stop before its inputs do. It leaves the run
+// from before that edit in a partial trace, and returns the warning that says so.
+func (g *game) keepUnplayedInputs(ctx context.Context, stopped *take) *fault.Error {
+	warning := fault.New(fault.Run, "the edited scene stops at tick %d, so the trace lacks the inputs from there to tick %d", stopped.world.Tick(), g.log.steps)
+	stopped.close()
+	if g.complete != nil && !outfile.IsStream(g.Trace) {
+		if whole := g.recordAgain(ctx, g.complete); whole != nil {
+			g.discardBackup()
+			g.backup = whole
+		}
+	}
+	if g.backup == nil {
+		return warning.Hintf("another time, undo the edit before Ctrl-C")
+	}
+	return warning.Hintf("the run from before the edit is in %s", g.backup.Partial())
+}
+
+// recordAgain writes a partial trace of all the inputs on an earlier build. It returns nil if that
+// does not play them all, as when the edit was to a program's source.
+func (g *game) recordAgain(ctx context.Context, project *scene.Project) *outfile.File {
+	t, err := loadTake(ctx, project, g.Options)
+	defer t.close()
+	if err == nil {
+		err = g.recordTrace(t)
+	}
+	if err == nil {
+		err = t.playTo(g.log.steps, &g.log, t.step)
+	}
+	if err == nil {
+		err = t.recording.Interrupt()
+	}
+	if err == nil {
+		err = t.recording.file.ClosePartial()
+	}
+	if err != nil || t.steps < g.log.steps {
+		return nil
+	}
+	file := t.recording.file
+	t.recording = nil
+	return file
 }
 
 func resultOf(t *take) Result {
@@ -106,71 +175,4 @@ func resultOf(t *take) Result {
 
 func errNotRepeatable() *fault.Error {
 	return fault.New(fault.Run, "the same inputs gave another run than the one that was played").Hintf("`lsd selftest` finds the system that does not repeat")
-}
-
-// goldenName matches the names that a page may give a golden. None of them leaves the folder.
-var goldenName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]{0,63}$`)
-
-// errExists is the cause of a refusal that the page can overrule, by asking to replace the golden.
-var errExists = errors.New("a golden has this name already")
-
-// saveGolden plays the inputs so far on the scene's files, records that as a golden, and has the
-// gate check it before it takes its name. It returns the golden's path.
-func (g *game) saveGolden(name string, replace bool) (string, error) {
-	if filepath.Ext(name) == replay.Extension {
-		name = name[:len(name)-len(replay.Extension)]
-	}
-	path := filepath.Join(g.Goldens, name+replay.Extension)
-	_, statErr := os.Lstat(path)
-	switch {
-	case !goldenName.MatchString(name) || !filepath.IsLocal(name):
-		return "", fault.New(fault.Usage, "%q is no name for a golden", name).Hintf("use up to 64 letters, digits, dots, dashes and underscores")
-	case statErr == nil && !replace:
-		return "", fault.New(fault.Usage, "%w", errExists).At(path).Hintf("choose another name, or replace it")
-	case g.editErr != nil:
-		return "", fault.New(fault.Scene, "the scene's files have an error, so the gate would fail").Hintf("mend it, and save the golden then")
-	case g.take.steps == 0:
-		return "", fault.New(fault.Usage, "nothing has been played yet").Hintf("play at least one tick")
-	case g.take.world.Failure() != nil:
-		return "", fault.New(fault.Run, "the run fails, so the gate would too").Hintf("go back, and play on from before the failure")
-	}
-	t, err := loadTake(g.worlds, g.take.project, g.Options)
-	if err != nil {
-		return "", err
-	}
-	defer t.close()
-	if err := g.record(t, path, scene.Tick(g.take.steps)); err != nil {
-		return "", err
-	}
-	if err := t.playTo(g.take.steps, &g.log, t.step); err != nil {
-		return "", err
-	}
-	if err := t.recording.Close(); err != nil {
-		return "", err
-	}
-	if failure := t.world.Failure(); failure != nil {
-		return "", fault.New(fault.Run, "the gate would fail: %s", failure.Error()).Hintf("play on until the check holds")
-	}
-	if t.world.Hashes() != g.take.world.Hashes() {
-		return "", errNotRepeatable()
-	}
-	if err := g.gate(t.recording.file.Partial()); err != nil {
-		return "", err
-	}
-	return path, t.commit()
-}
-
-// gate returns why the gate does not pass a trace, or nil.
-func (g *game) gate(path string) error {
-	verdicts, err := replay.Gate{Paths: []string{path}, Examples: g.Examples}.Run(g.worlds, g.Options)
-	switch {
-	case err != nil:
-		return err
-	case verdicts[0].Err != nil:
-		cause := fault.From(verdicts[0].Err, fault.Run)
-		return fault.New(cause.Code, "the gate would fail: %s", cause.Message).Hintf("%s", cause.Hint)
-	case !verdicts[0].OK:
-		return fault.New(fault.Run, "the gate would fail: %s", report.Headline(verdicts[0])).Hintf("`lsd selftest` finds a system that does not repeat")
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package play
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/lsd/lsd/pkg/fault"
@@ -21,6 +22,7 @@ type request struct {
 	Speed   float64            `json:"speed"`
 	Name    string             `json:"name"`
 	Replace bool               `json:"replace"`
+	Wanted  bool               `json:"wanted"`
 
 	from *connection
 	// joined is 1 or −1 in the server's own word that a page is ready or has gone.
@@ -55,10 +57,11 @@ func (g *game) handle(r request) error {
 		}
 	case r.Op == "speed" && r.Speed >= slowest && r.Speed <= fastest:
 		g.speed, g.due = r.Speed, time.Now()
+	case r.Op == "contacts":
+		g.watchContacts(r.from, r.Wanted)
 	case r.Op == "dismiss":
 		g.ghost.close()
 		g.ghost = nil
-		g.live.Show(g.take.shown, nil)
 	case r.Op == "golden":
 		g.publish("Saving the golden…")
 		var path string
@@ -74,6 +77,18 @@ func (g *game) handle(r request) error {
 		r.from.refuse(r.Op, refusal)
 	}
 	return nil
+}
+
+// watchContacts notes whether a page shows contacts. The first to do so gets those of the last tick too.
+func (g *game) watchContacts(c *connection, wanted bool) {
+	g.contactWatchers = slices.DeleteFunc(g.contactWatchers, func(other *connection) bool { return other == c })
+	if wanted {
+		g.contactWatchers = append(g.contactWatchers, c)
+	}
+	g.live.WantContacts(len(g.contactWatchers) > 0)
+	if wanted {
+		g.take.showContacts()
+	}
 }
 
 func (g *game) play() {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lsd/lsd/internal/outputs/report"
+	"github.com/lsd/lsd/internal/outputs/view"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 )
@@ -24,8 +25,18 @@ type status struct {
 	Notes   []string  `json:"notes"`
 	Edit    []problem `json:"edit,omitempty"`
 	Ended   *problem  `json:"ended,omitempty"`
-	Failed  bool      `json:"failed,omitempty"`
+	Failure *failure  `json:"failure,omitempty"`
 	Answer  *answer   `json:"answer,omitempty"`
+
+	// shown has the run that all this is about, and then the ghost, if any. A page is sent these runs,
+	// so it never has one scene with the actions of another.
+	shown []*view.LiveRun
+}
+
+// failure says where a run has failed.
+type failure struct {
+	Tick    int64 `json:"tick"`
+	Objects []int `json:"objects"`
 }
 
 // answer is the outcome of one page's request, if there is something to say.
@@ -60,6 +71,10 @@ func problemsOf(err error) (problems []problem) {
 func (g *game) publish(busy string) {
 	t := g.take
 	s := status{Playing: g.playing, Speed: g.speed, Busy: busy, Player: g.player, Actions: g.actions, Values: []float64{}, Notes: []string{}, Edit: problemsOf(g.editErr)}
+	s.shown = []*view.LiveRun{t.shown}
+	if g.ghost != nil {
+		s.shown = append(s.shown, g.ghost.shown)
+	}
 	s.Slow = g.playing && time.Since(g.behind) < 2*time.Second
 	for _, a := range t.world.Actions() {
 		if a.Seat == 0 && a.Name != runtime.Connected {
@@ -72,9 +87,10 @@ func (g *game) publish(busy string) {
 	if length, rate := t.project.Length, t.project.Bundle.Rate; length.IsSet() && t.world.Tick() > length.Floor(rate) {
 		s.Notes = append(s.Notes, fmt.Sprintf("The scene's duration ended at tick %d. Play goes on, and the trace has all of it.", length.Floor(rate)))
 	}
-	switch failure, why := t.world.Failure(), g.whyNoStep(); {
-	case failure != nil:
-		s.Ended, s.Failed = &problemsOf(failure.Fault())[0], true
+	switch failed, why := t.world.Failure(), g.whyNoStep(); {
+	case failed != nil:
+		s.Ended = &problemsOf(failed.Fault())[0]
+		s.Failure = &failure{failed.Tick, t.shown.ObjectsOf(failed)}
 	case errors.Is(why, runtime.ErrEnded):
 		s.Ended = &problem{Message: fmt.Sprintf("The program closed at tick %d.", t.world.Tick())}
 	case why != nil:

@@ -68,6 +68,13 @@ func (t *take) stepShown(in state.Input) error {
 	return err
 }
 
+// showContacts gives the pages the contacts of the last tick, if they lack them.
+func (t *take) showContacts() {
+	if t.world.Whole() {
+		t.shown.AddContacts(t.world.Frame())
+	}
+}
+
 // playTo plays the inputs of a log with step, up to a tick or the end of the run.
 func (t *take) playTo(tick int64, log *inputLog, step func(state.Input) error) error {
 	for t.steps < tick && t.ended == nil {

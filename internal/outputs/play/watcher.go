@@ -60,13 +60,14 @@ func (w *watcher) listen() {
 	}
 }
 
-// concerns reports whether a path is a watched file, a folder on the way to one, or inside a table that is a folder.
+// concerns reports whether a path is a watched file, one of a watched kind, a folder on the way to
+// one, or inside a table that is a folder.
 func (w *watcher) concerns(path string) bool {
 	const separator = string(filepath.Separator)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for file := range w.digests {
-		if strings.HasPrefix(file+separator, path+separator) || strings.HasPrefix(path, file+separator) {
+		if file == kindOf(path) || strings.HasPrefix(file+separator, path+separator) || strings.HasPrefix(path, file+separator) {
 			return true
 		}
 	}
@@ -139,8 +140,12 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// digest hashes the content of a file, or of the files in a folder. What cannot be read adds nothing.
+// digest hashes the content of a file, or of the files in a folder, or the names of the files of a
+// kind. What cannot be read adds nothing.
 func digest(path string) uint64 {
+	if path == kindOf(path) {
+		return xxh3.HashString(strings.Join(filesOfKind(path), "\n"))
+	}
 	sum := xxh3.New()
 	_ = filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {

@@ -1,16 +1,14 @@
 package view
 
 import (
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
 	"sync"
 
 	"github.com/lsd/lsd/internal/outputs/report"
-	"github.com/lsd/lsd/internal/pictures/appearance"
-	"github.com/lsd/lsd/pkg/scene"
 )
 
 // catchUpBytes is about the most frame data that one message has for a run that the page already
@@ -21,27 +19,19 @@ const catchUpBytes = 2 << 20
 // One goroutine plays, and each page reads through a [Follower] at its own pace. Nothing is queued
 // for a page: each message is the difference between what it has and what there is now.
 type Live struct {
-	mu           sync.Mutex
-	runs         []*LiveRun // the run that is played, and then the ghost, if any
-	sceneVersion int        // counts the changes to what pageData says
-	started      int        // the runs so far
+	mu             sync.Mutex // guards the runs
+	started        int        // the runs so far
+	contactsWanted bool
 }
 
-// Show gives the pages a run and its ghost, which may be nil.
-func (l *Live) Show(run, ghost *LiveRun) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.sceneVersion++
-	l.runs = []*LiveRun{run}
-	if ghost != nil {
-		l.runs = append(l.runs, ghost)
-	}
-}
+// WantContacts says whether some page shows contacts. Only the goroutine that plays may call it.
+func (l *Live) WantContacts(wanted bool) { l.contactsWanted = wanted }
 
 // liveUpdate is the JSON at the start of a message. page/live_data.js documents each key.
 type liveUpdate struct {
 	Scene    *pageData       `json:"scene,omitempty"`
 	Name     string          `json:"name,omitempty"`
+	Clips    []clipUpdate    `json:"clips,omitempty"`
 	Runs     []runUpdate     `json:"runs"`
 	Entities *entityNames    `json:"entities,omitempty"`
 	Status   json.RawMessage `json:"status"`
@@ -54,6 +44,7 @@ type runUpdate struct {
 	Tracks   []*track          `json:"tracks,omitzero"`
 	Contacts []json.RawMessage `json:"contacts,omitempty"`
 	Cues     []cue             `json:"cues,omitempty"`
+	Clips    []string          `json:"clips,omitempty"`
 
 	base  *liveFrame // the last frame that the page keeps
 	added []*liveFrame
@@ -67,38 +58,46 @@ type entityNames struct {
 
 // Follower remembers what one page has been sent. Its zero value is a page that has nothing.
 type Follower struct {
-	sceneVersion int
-	runs         map[int]*followedRun
+	runs  map[int]*followedRun
+	clips map[string]bool // by digest
 }
 
 // followedRun names frames by number, so that a page that has stopped reading keeps none alive.
 type followedRun struct {
-	serials  []int64
-	revision int
+	place        int // 0 for the run that is played, and 1 for the ghost
+	sceneVersion int
+	serials      []int64
+	revision     int
 }
 
-// Next returns the message that brings a page up to date. It is the JSON's length as a varint, the
-// JSON with the caller's status in it, the meshes if the scene is new, and each run's new frames.
+// Next returns the message that brings a page up to date with a run, and its ghost if there is a
+// second. It is the JSON's length as a varint, the JSON with the caller's status in it, the meshes
+// and the clips that the page lacks if the scene is new, and each run's new frames.
 // The tracks and the entities' names, which are sent whole, wait for a call with details set.
-func (l *Live) Next(f *Follower, status json.RawMessage, details bool) ([]byte, error) {
+func (l *Live) Next(f *Follower, runs []*LiveRun, status json.RawMessage, details bool) ([]byte, error) {
 	update := liveUpdate{Status: status}
 	var meshData []byte
 	l.mu.Lock()
-	isNew := f.sceneVersion != l.sceneVersion
+	isNew := !f.hasSceneOf(runs)
 	if isNew {
-		update.Scene, meshData = l.describe()
-		update.Name = report.EscapeControls(l.runs[0].playback.bundle.Name)
+		update.Scene, meshData = describeRuns(runs)
+		update.Name = report.EscapeControls(runs[0].playback.bundle.Name)
+		update.Clips = f.lackedClips(runs)
 	}
 	before := f.runs
-	f.sceneVersion, f.runs = l.sceneVersion, map[int]*followedRun{}
-	for i, r := range l.runs {
+	f.runs = map[int]*followedRun{}
+	for i, r := range runs {
 		known := before[r.id]
 		if known == nil {
 			known = &followedRun{}
 		}
 		f.runs[r.id] = known
+		known.place, known.sceneVersion = i, r.sceneVersion
 		u := known.advance(r)
 		u.Cues = r.cues
+		if isNew {
+			u.Clips = r.clipDigests
+		}
 		if !isNew && u.base != nil {
 			u.Cues = r.cues[r.cuesAfter(u.base.tick):]
 		}
@@ -114,6 +113,9 @@ func (l *Live) Next(f *Follower, status json.RawMessage, details bool) ([]byte, 
 	l.mu.Unlock()
 
 	message := slices.Concat(binary.AppendUvarint(nil, uint64(len(text))), text, meshData)
+	for _, clip := range update.Clips {
+		message = base64.StdEncoding.AppendEncode(message, clip.samples)
+	}
 	for _, u := range update.Runs {
 		for _, frame := range u.added {
 			message = appendChangedBlocks(message, frame, u.base)
@@ -121,6 +123,16 @@ func (l *Live) Next(f *Follower, status json.RawMessage, details bool) ([]byte, 
 		}
 	}
 	return message, err
+}
+
+// hasSceneOf reports whether the page has been told of exactly these runs, as they are described now.
+func (f *Follower) hasSceneOf(runs []*LiveRun) bool {
+	for i, r := range runs {
+		if known := f.runs[r.id]; known == nil || known.place != i || known.sceneVersion != r.sceneVersion {
+			return false
+		}
+	}
+	return len(f.runs) == len(runs)
 }
 
 // advance says which of its frames the page keeps, and which it gets.
@@ -188,49 +200,4 @@ func appendChangedBlocks(out []byte, f, before *liveFrame) []byte {
 		}
 	}
 	return append(out, 0)
-}
-
-// describe returns the JSON and the meshes of the runs. The played run's objects come first, and
-// the ghost's are matched with them by name.
-func (l *Live) describe() (*pageData, []byte) {
-	data := &pageData{Up: 2, Fade: appearance.AmbientFade, Notes: []string{}, Objects: []string{}, Names: []string{}, Findings: []finding{}}
-	if l.runs[0].playback.bundle.Up == scene.UpY {
-		data.Up = 1
-	}
-	if set := l.runs[0].objects; set.leftOut > 0 {
-		data.Notes = append(data.Notes, fmt.Sprintf("Only %d of %d objects are shown.", len(set.shown), len(set.shown)+set.leftOut))
-	}
-	// A table's slots all have one placeholder for a name, so they are matched in their order.
-	type identity struct {
-		ref string
-		nth int
-	}
-	ms, indexOf := &meshes{entries: []meshEntry{}, byName: map[string][]int{}}, map[identity]int{}
-	for i, r := range l.runs {
-		refs, names := r.objects.names()
-		indices, seen := make([]int, len(refs)), map[string]int{}
-		for own, ref := range refs {
-			id := identity{ref, seen[ref]}
-			seen[ref]++
-			if _, found := indexOf[id]; !found {
-				indexOf[id] = len(data.Objects)
-				if own >= len(r.objects.shown) && own < r.objects.len() {
-					ref = ""
-				}
-				data.Objects, data.Names = append(data.Objects, ref), append(data.Names, names[own])
-			}
-			indices[own] = indexOf[id]
-		}
-		described := r.playback.describe(ms)
-		described.Label, described.Tracks = []string{"now", "before the edit"}[i], []*track{}
-		for slot, own := range described.Objects {
-			described.Objects[slot] = indices[own]
-		}
-		data.Runs = append(data.Runs, described)
-	}
-	for _, w := range l.runs[0].playback.sound.warnings() {
-		data.Notes = append(data.Notes, report.EscapeControls(w.Error()))
-	}
-	data.Meshes = ms.entries
-	return data, ms.data
 }

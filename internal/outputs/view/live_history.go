@@ -63,6 +63,14 @@ func (h *history) add(tick int64, cells []float64, contacts json.RawMessage) {
 	}
 }
 
+// replaceContacts replaces the last frame by one with other contacts, which the pages are then sent.
+func (h *history) replaceContacts(contacts json.RawMessage) {
+	last := lastOf(h.frames)
+	h.added++
+	h.frames[len(h.frames)-1] = &liveFrame{serial: h.added, tick: last.tick, cells: last.cells, contacts: contacts}
+	h.bytes += len(contacts) - len(last.contacts)
+}
+
 // thin keeps the latest third of the frames, and as many of the older ones at most.
 func (h *history) thin() {
 	third := len(h.frames) / 3

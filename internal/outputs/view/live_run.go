@@ -1,9 +1,11 @@
 package view
 
 import (
+	"encoding/json"
 	"slices"
 	"sort"
 
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/internal/pictures/appearance"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -17,6 +19,9 @@ const (
 	// liveSoundBytes is the budget of its clips. It keeps the latest liveCues cues, or at least half as many.
 	liveSoundBytes = 64 << 20
 	liveCues       = 50_000
+	// fewBodies is up to how many moving bodies every tick has its contacts. Encoding them takes
+	// longer than the step that found them.
+	fewBodies = 100
 )
 
 // LiveRun is what the pages know of a run that is still being played. Only the goroutine that plays
@@ -31,9 +36,14 @@ type LiveRun struct {
 	cues     []cue // in order of tick
 	// revision counts the changes to the tracks and to the entities' names.
 	revision int
+	// sceneVersion counts the changes to the run's description.
+	sceneVersion int
+	clipDigests  []string
+	// crowded says that the run has so many bodies that contacts are kept only while they are wanted.
+	crowded bool
 }
 
-// NewRun starts a run with its frame of tick 0. No page sees it before [Live.Show].
+// NewRun starts a run with its frame of tick 0.
 func (l *Live) NewRun(first *state.Frame) (*LiveRun, error) {
 	model, err := appearance.NewModel(first.Bundle)
 	if err != nil {
@@ -53,6 +63,8 @@ func (l *Live) NewRun(first *state.Frame) (*LiveRun, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.clipDigests = clipDigests(r.playback.sound.data())
+	r.crowded = movingColliders(r.playback.layout) > fewBodies
 	r.Add(state.Input{}, first)
 	return r, nil
 }
@@ -74,10 +86,43 @@ func (r *LiveRun) Add(in state.Input, f *state.Frame) {
 	}
 	r.addCues(f)
 	fields := len(l.fields)
-	r.history.add(f.Tick, l.cells(f), l.contacts(f))
-	if len(l.fields) != fields { // a readout has been seen for the first time
-		r.live.sceneVersion++
+	var contacts json.RawMessage
+	if !r.crowded || r.live.contactsWanted {
+		contacts = l.contacts(f)
 	}
+	r.history.add(f.Tick, l.cells(f), contacts)
+	if len(l.fields) != fields { // a readout has been seen for the first time
+		r.sceneVersion++
+	}
+}
+
+func movingColliders(l *layout) (n int) {
+	if l.physics == nil {
+		return 0
+	}
+	for _, c := range l.physics.data.Colliders {
+		if c.Role == "dynamic" {
+			n++
+		}
+	}
+	return n
+}
+
+// AddContacts gives the last tick its contacts, if that is the frame's tick and it lacks them.
+func (r *LiveRun) AddContacts(f *state.Frame) {
+	r.live.mu.Lock()
+	defer r.live.mu.Unlock()
+	if last := lastOf(r.history.frames); r.crowded && last.tick == f.Tick && last.contacts == nil {
+		r.history.replaceContacts(r.playback.layout.contacts(f))
+	}
+}
+
+// ObjectsOf returns the page's index of the object that a failure names, if the page has that.
+func (r *LiveRun) ObjectsOf(failure *state.Failure) []int {
+	if row := slices.Index(r.pool.names(), report.EscapeControls(failure.Member+"/"+failure.OID)); row >= 0 {
+		return []int{len(r.objects.shown) + row}
+	}
+	return append([]int{}, r.objects.indicesOf(objectName{failure.Member, failure.OID})...)
 }
 
 func (r *LiveRun) addCues(f *state.Frame) {

@@ -2,14 +2,15 @@
 // Keeps the keyboard's focus in sight. A key can scroll the panel, or hide or replace the control that has the focus.
 
 class FocusKeeper {
-  constructor() {
+  /** @param {Session} session */
+  constructor(session) {
     /** What had the focus when a key was pressed, until the page has been drawn. @type {EventTarget | null} */
     this.pressedOn = null;
-    addEventListener("keydown", ({ target, key }) => {
+    session.listen("keydown", ({ target, key }) => {
       const scrolls = key === "ArrowUp" || key === "ArrowDown";
       this.pressedOn = !scrolls && target !== document.body ? target : null;
     }, { capture: true });
-    addEventListener("pointerdown", () => (this.pressedOn = null));
+    session.listen("pointerdown", () => (this.pressedOn = null));
   }
 
   paint() {

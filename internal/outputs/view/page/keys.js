@@ -68,9 +68,9 @@ function bindKeys(session, ofFeatures) {
   for (const [gesture, does] of GESTURES) byId("keys").append(make("dt", "faint", gesture), make("dd", "", does));
 
   // A control that was clicked gives up the focus, so Space presses only one that was tabbed to.
-  addEventListener("click", ({ target, detail }) => detail > 0 && target instanceof Element && target.closest("button")?.blur());
-  addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && target.matches(":hover") && target.blur());
-  addEventListener("keydown", (event) => {
+  session.listen("click", ({ target, detail }) => detail > 0 && target instanceof Element && target.closest("button")?.blur());
+  session.listen("change", ({ target }) => target instanceof HTMLSelectElement && target.matches(":hover") && target.blur());
+  session.listen("keydown", (event) => {
     const { target } = event, key = KEY_ALIASES[event.key] ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
     const taken = target instanceof HTMLInputElement || (key === " " && target instanceof HTMLButtonElement) ||
       (target instanceof HTMLSelectElement && (key === " " || key.length > 1)) || (byIdAs("help", HTMLDialogElement).open && key !== "?");

@@ -16,7 +16,10 @@ class LiveLink {
     this.session = undefined;
     /** @type {(Feature & {close?(): void})[]} */
     this.features = [];
-    this.listeners = new AbortController();
+    /** The samples of the scene's clips, by digest. @type {Map<string, string>} */
+    this.clips = new Map();
+    /** What lsd play was last told of whether this page shows contacts. */
+    this.contactsWanted = false;
     /** When the last update came, and when the parts were last told of a change. */
     this.heard = this.revised = 0;
     this.stale = false;
@@ -29,12 +32,6 @@ class LiveLink {
     this.socket.binaryType = "arraybuffer";
     this.socket.onmessage = (event) => this.receive(new ByteReader(new Uint8Array(event.data)));
     this.socket.onclose = () => this.closed();
-
-    // From here on, the listeners of the window belong to one session's parts, and end with it.
-    const listen = addEventListener.bind(window);
-    /** @param {string} type @param {EventListenerOrEventListenerObject} listener @param {boolean | AddEventListenerOptions} [options] */
-    const listenForSession = (type, listener, options) => listen(type, listener, { signal: this.listeners.signal, ...(typeof options === "object" ? options : { capture: options }) });
-    window.addEventListener = listenForSession;
   }
 
   /** @param {LiveRequest} request */
@@ -47,8 +44,10 @@ class LiveLink {
     /** @type {LiveUpdate} */
     const update = JSON.parse(new TextDecoder().decode(reader.take(reader.uvarint())));
     const { scene, runs, entities, status } = update, meshes = scene ? readMeshes(reader, scene) : [];
+    if (scene) this.fillClips(scene, update, reader);
     const cells = runs.map(({ id }, i) => this.cells.get(id) ?? new LiveCells(scene?.runs[i].width ?? 0));
     this.cells = new Map(runs.map(({ id }, i) => [id, cells[i]]));
+    const lastTick = cells[0].ticks.at(-1);
     runs.forEach((run, i) => cells[i].apply(run, reader));
     this.status = status;
     this.heard = performance.now();
@@ -70,9 +69,36 @@ class LiveLink {
     }
     this.session?.runs.forEach((run, i) => addSoundCues(run, runs[i].cues ?? []));
     if (status.answer) this.panel.answered(status.answer);
+    this.markFailure(pageData);
     this.revise(runs);
-    this.session?.updated(!scene && runs[0].ticks.length > 0);
+    this.session?.updated(!scene && cells[0].ticks.at(-1) !== lastTick && runs[0].ticks.length > 0);
     this.send({ op: "more" });
+  }
+
+  /** Gives a new scene's clips their samples, of which only the new ones are sent. @param {PageData} scene @param {LiveUpdate} update @param {ByteReader} reader */
+  fillClips(scene, { clips = [], runs }, reader) {
+    const known = this.clips;
+    for (const { digest, bytes } of clips) known.set(digest, new TextDecoder().decode(reader.take(bytes)));
+    this.clips = new Map();
+    scene.runs.forEach(({ sound }, run) => sound?.clips.forEach((clip, i) => {
+      const digest = runs[run].clips?.[i] ?? "";
+      clip.samples = known.get(digest) ?? "";
+      this.clips.set(digest, clip.samples);
+    }));
+  }
+
+  /** Makes a failure the page's finding, which X goes to and whose object is highlighted. @param {PageData} pageData */
+  markFailure(pageData) {
+    const { failure } = this.status;
+    this.stale ||= failure?.tick !== pageData.findings[0]?.tick;
+    pageData.findings = failure ? [{ kind: "failure", title: "", sections: [], ...failure }] : [];
+  }
+
+  /** Asks for contacts while they are drawn or listed. @param {LiveSession} session */
+  askForContacts(session) {
+    const wanted = PHYSICS_SHOWN.contacts || session.selected >= 0;
+    if (wanted !== this.contactsWanted) this.send({ op: "contacts", wanted });
+    this.contactsWanted = wanted;
   }
 
   /** Tells the parts that the ticks have changed: at once if some have gone, and otherwise a few times a second. @param {RunUpdate[]} runs */
@@ -88,9 +114,11 @@ class LiveLink {
   /** @param {string} name @param {PageData} pageData @param {Run[]} runs */
   show(name, pageData, runs) {
     const old = this.session, session = new LiveSession(pageData, runs, this);
+    const { value: query } = byIdAs("query", HTMLInputElement);
     if (old) {
-      this.unmount(old);
       session.inherit(old);
+      this.unmount(old);
+      byIdAs("query", HTMLInputElement).value = query;
     }
     this.session = session;
     document.title = `${name} · lsd play`;
@@ -99,7 +127,7 @@ class LiveLink {
     this.panel.attach(session);
     const framing = new LiveFraming(session, this.status.player);
     session.painters.unshift(() => framing.paint());
-    session.painters.push(() => this.panel.paint(session));
+    session.painters.push(() => this.panel.paint(session), () => this.askForContacts(session));
     if (!old) requestAnimationFrame(() => this.send({ op: "ready" }));
   }
 
@@ -107,8 +135,7 @@ class LiveLink {
   unmount(session) {
     Object.assign(session, { painters: [], runs: [], playing: false });
     for (const feature of this.features) feature.close?.();
-    this.listeners.abort();
-    this.listeners = new AbortController();
+    session.lifetime.abort();
     const picture = byIdAs("picture", HTMLCanvasElement);
     document.body.replaceChildren(...this.blank.map((node) => node.cloneNode(true)));
     // A browser allows few contexts, and frees them late. The old stage must not hear of this.

@@ -9,14 +9,16 @@
  * - set: sliders give actions these `values`, which stay
  * - play, step: from `tick`, whose later inputs are dropped, or else from the last tick
  * - pause; speed, to `speed` times real time; dismiss, which drops the ghost
+ * - contacts: whether they are `wanted`; a run with many bodies has them only then
  * - golden: saves the run under `name`, and overwrites one only if `replace` is set
  * @typedef {object} LiveRequest
- * @property {"more" | "ready" | "hold" | "set" | "play" | "step" | "pause" | "speed" | "dismiss" | "golden"} op
+ * @property {"more" | "ready" | "hold" | "set" | "play" | "step" | "pause" | "speed" | "dismiss" | "contacts" | "golden"} op
  * @property {Record<string, number>} [values]
  * @property {number} [tick]
  * @property {number} [speed]
  * @property {string} [name]
  * @property {boolean} [replace]
+ * @property {boolean} [wanted]
  */
 
 /** @typedef {{place: string, message: string, hint: string}} Problem */
@@ -39,7 +41,7 @@
  * @property {string[]} notes
  * @property {Problem[]} [edit] why the files on disk are not those that play
  * @property {Problem} [ended] why no tick can follow the last
- * @property {boolean} [failed] it is a failure that ended the run
+ * @property {{tick: number, objects: number[]}} [failure] if that is what ended the run
  * @property {Answer} [answer] to a request of this page
  */
 
@@ -51,12 +53,14 @@
  * @property {TrackData[]} [tracks]
  * @property {(PhysicsData["contacts"][number] | null)[]} [contacts] of each new frame
  * @property {Cue[]} [cues] of the sound, in place of any from their first tick on
+ * @property {string[]} [clips] the digests of its clips, if the scene is new
  */
 
 /**
  * @typedef {object} LiveUpdate
  * @property {PageData} [scene] if it is new; its runs have no ticks, and its meshes follow the JSON
  * @property {string} [name] of that scene
+ * @property {{digest: string, bytes: number}[]} [clips] those that the last scene did not have; their samples follow the meshes
  * @property {RunUpdate[]} runs the one that is played, and then the ghost
  * @property {{first: number, names: string[], overflowed: boolean}} [entities] the objects from `first` on; "" is an unused slot
  * @property {LiveStatus} status

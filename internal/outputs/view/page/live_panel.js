@@ -97,7 +97,7 @@ class LivePanel {
     const card = (kind, title, problems) => make("section", `card ${kind}`, make("h2", "", title), ...problems.map(problemElement));
     this.banner.replaceChildren(
       status.edit ? card("bad edit", "The edit has an error, so the scene before it plays on", status.edit) : "",
-      status.ended ? card(status.failed ? "bad ended" : "ended", status.failed ? "The run has failed" : "The run has ended", [status.ended]) : "",
+      status.ended ? card(status.failure ? "bad ended" : "ended", status.failure ? "The run has failed" : "The run has ended", [status.ended]) : "",
       this.refusal ? card("bad", "That could not be done", [this.refusal]) : "",
       line.length > 0 ? make("p", "state", ...line.map((text, i) => (i % 2 ? make("kbd", "", text) : text))) : "",
     );
@@ -112,6 +112,7 @@ class LivePanel {
     if (session.playing && performance.now() - this.link.heard > 2000 + 1000 / (session.rate * session.speed)) return ["A step is taking long…"];
     if (session.playing) return status.slow ? ["The scene is slower than real time"] : [];
     if (later > 0) return ["", "P", `plays on from here, and drops the ${formatCount(later, "later tick")}`];
+    if (status.failure?.objects.length) return ["", "X", "shows the object,", "Backspace", "goes back, and", "P", "plays on from there"];
     if (status.ended) return ["", "Backspace", "goes back, and", "P", "plays on from there"];
     return ["Paused", "P", "plays", ".", "steps", "Backspace", "goes back"];
   }

@@ -19,11 +19,14 @@ class LiveSession extends Session {
     this.watching = false;
   }
 
-  /** Takes over what the user has chosen in the session before an edit. @param {LiveSession} old */
+  /** Takes over what the user has chosen in the session before an edit, whose parts are still on the page. @param {LiveSession} old */
   inherit(old) {
     const { following, pausing, playhead, ghostShown } = old, { bounds } = this.camera;
     Object.assign(this, { following, pausing, playhead: Math.min(playhead, this.last), ghostShown });
     this.select(this.pageData.objects.indexOf(old.pageData.objects[old.selected]));
+    if (this.selected >= 0 || old.selected < 0) this.fieldAsked = old.fieldAsked ?? readField(old);
+    if (old.timeWindow.range) this.timeWindow.show(old.timeWindow.from, old.timeWindow.span);
+    this.timeWindow.revealed = old.timeWindow.revealed;
     if (old.pageData.up === this.pageData.up) Object.assign(this.camera, old.camera, { bounds });
     if (!this.cameras.some((name) => name === this.camera.sceneCamera)) this.camera.sceneCamera = undefined;
     if (!this.has(this.selected)) this.camera.following = false;

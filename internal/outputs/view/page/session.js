@@ -49,6 +49,19 @@ class Session {
     this.pending = false;
     /** When the last frame of playback was drawn. @type {number | undefined} */
     this.drawn = undefined;
+    /** Aborting it removes the session's listeners, as a live page does when the scene changes. */
+    this.lifetime = new AbortController();
+  }
+
+  /**
+   * Listens to the window for as long as this session lasts.
+   * @template {keyof WindowEventMap | "visibilitychange"} K
+   * @param {K} type
+   * @param {(event: K extends keyof WindowEventMap ? WindowEventMap[K] : Event) => void} listener
+   * @param {AddEventListenerOptions} [options]
+   */
+  listen(type, listener, options) {
+    window.addEventListener(type, /** @type {EventListener} */ (listener), { ...options, signal: this.lifetime.signal });
   }
 
   get solid() {

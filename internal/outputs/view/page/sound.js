@@ -172,7 +172,7 @@ class Sound {
     this.button.id = "sound";
     byId("transport").append(this.button);
     this.shortcuts.push({ keys: ["m"], does: "sound on or off", act: () => this.toggle() });
-    addEventListener("visibilitychange", () => this.close()); // a hidden page is not painted, so a loop would never stop
+    session.listen("visibilitychange", () => this.close()); // a hidden page is not painted, so a loop would never stop
   }
 
   toggle() {
