@@ -8,6 +8,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -55,14 +56,22 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 	}
 	place, message := m.file, strings.TrimPrefix(err.Error(), "yaml: ")
 	if parts := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(message); parts != nil {
-		place, message = m.file+":"+parts[1], parts[2]
+		line, _ := strconv.Atoi(parts[1]) // it is all digits
+		message = parts[2]
+		if parserProblem.MatchString(message) {
+			line++
+		}
+		place = m.file + ":" + strconv.Itoa(line)
 	}
 	e := fault.New(fault.Scene, "not valid YAML: %s", message).At(place)
 	if before, _, found := bytes.Cut(text, []byte("\u00a0")); found {
 		return nil, e.Hintf("line %d has a no-break space, which YAML does not take for a space; retype it", 1+bytes.Count(before, []byte("\n")))
 	}
-	return nil, e.Hintf("check the brackets, quotes and indentation (spaces, not tabs) at and just before this place")
+	return nil, e.Hintf("check the brackets, quotes and indentation (spaces, not tabs) at and near this place")
 }
+
+// parserProblem matches the errors of the YAML library's parser. Unlike its scanner, that counts lines from 0.
+var parserProblem = regexp.MustCompile(`^(did not find expected (',' or|'-' indicator|<|key|node content)|found (duplicate %|incompatible YAML|undefined tag))`)
 
 // normalizeText converts a manifest to UTF-8 with LF line endings. It also removes a DOS
 // end-of-file byte and a Markdown code fence.

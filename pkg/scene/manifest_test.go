@@ -124,6 +124,8 @@ func TestManifestFaults(t *testing.T) {
 		{"ticks: 1\nduration: 1s", "4: both ticks and duration"},
 		{"---\nrate: 1", "3: a second document"},
 		{"\trate: 1", "3: not valid YAML"},
+		{"rate: [1\nticks: 1", "3: not valid YAML"},
+		{"rate: {a: 1\nticks: 1", "3: not valid YAML"},
 		{"name: caf\xe9", "3: expected UTF-8"},
 		{"rate:\u00a01\nticks: 1", "3: not valid YAML | line 3 has a no-break space"},
 		{"<<: 3", `3: unknown key "<<"`},
