@@ -150,6 +150,16 @@ def test_an_endless_episode_stops_being_kept(sled: str, monkeypatch: pytest.Monk
     assert [path.name for path in Path().glob("*.lsdt")] == ["short.lsdt"]
 
 
+def test_a_saved_trace_does_not_replace_a_pipe(sled: str) -> None:
+    os.mkfifo("pipe.lsdt")
+    with Env(sled) as env:
+        env.reset()
+        env.step([0])
+        with pytest.raises(lsdsim.Error, match="a pipe or a device"):
+            env.save_trace("pipe.lsdt")
+    assert Path("pipe.lsdt").is_fifo()
+
+
 def test_a_drawn_value_that_is_clamped_warns_once(project: Project) -> None:
     with VectorEnv(example="robot", num_envs=3, randomize={"arm.start.elbow": (8, 9)}) as envs:
         with pytest.warns(UserWarning, match="elbow") as caught:

@@ -57,7 +57,7 @@ class Bodies:
         names = [model.body(body).name or f"body_{body}" for body in range(model.nbody)]
         objects = sim.objects(names, mesh="none", shapes=shapes)
         for name, values in (("position", self._position), ("rotation", self._rotation)):
-            sim._state.add_block(values, [Field(name, values, None, objects._rows)])
+            sim._state.add_block(values, [Field(name, values, rows=objects._rows)])
         return objects
 
     def _shapes(self, sim: Sim, geom: int) -> list[Shape]:

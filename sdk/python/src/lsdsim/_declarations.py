@@ -12,12 +12,12 @@ from lsdsim import _params
 from lsdsim._errors import Error, check_name
 from lsdsim._fields import Field
 from lsdsim._inputs import Axis, Button, Command, Inputs
-from lsdsim._objects import Objects, Path, Shape, appearance, declare_objects
+from lsdsim._objects import Objects, Shape, appearance, declare_objects
 from lsdsim._pipes import message
 from lsdsim._session import Session
 from lsdsim._state import State
 from lsdsim._tables import Columns, Rows, Table
-from lsdsim._values import JSON, Source, without_none
+from lsdsim._values import JSON, Path, Source, without_none
 
 _EVENT = struct.Struct("<Iii")
 
@@ -28,14 +28,12 @@ class Event:
     """A kind of event that the program reports. `Sim.event` makes one."""
 
     def __init__(self, name: str, emit: Callable[[str, str | int | None, str | int | None], object]) -> None:
-        self.name = name
+        self._name = name
         self._emit = emit
 
     def emit(self, a: str | int | None = None, b: str | int | None = None) -> None:
         """Report the event in this step, with up to two objects, each as an oid or an index among all objects."""
-        self._emit(self.name, a, b)
-
-    __call__ = emit
+        self._emit(self._name, a, b)
 
 
 class Declarations:
@@ -84,13 +82,13 @@ class Declarations:
         names = [oids] if isinstance(oids, str) else [str(oid) for oid in oids]
         self._check_declaring(f"the group of objects {names!r:.60}")
         declarations = declare_objects(names, mesh, scale, color, shapes)
-        indices = dict(self._object_indices)
-        for name in names:
-            if name in indices:
+        indices: dict[str, int] = {}
+        for index, name in enumerate(names, len(self._objects)):
+            if name in indices or name in self._object_indices:
                 raise Error(f"the object {name!r} is declared twice")
-            indices[name] = len(indices)
+            indices[name] = index
         group = Objects(names, len(self._objects), self._add_field)
-        self._object_indices = indices
+        self._object_indices |= indices
         self._objects += declarations
         return group
 
@@ -116,9 +114,7 @@ class Declarations:
             dtype: the type to record it in. The default is that of its value at tick 0.
             solver_memory: it is a warm start or a cache, which is restored but not compared under a tolerance.
         """
-        self._add_field(
-            Field(name, source, dtype, None, unit=unit, step=step, system=system, solver_memory=solver_memory or None)
-        )
+        self._add_field(Field(name, source, dtype, unit=unit, step=step, system=system, solver_memory=solver_memory))
 
     def _add_field(self, field: Field) -> None:
         self._check_declaring(f"the field {field.name!r}")
@@ -186,13 +182,13 @@ class Declarations:
         self._check_declaring(f"the command {name!r}")
         return Command(self._inputs, name, seat)
 
-    def event(self, name: str, a: str | int | None = None, b: str | int | None = None) -> Event:
-        """Before the run starts, declare a kind of event. During it, report one, as the returned `Event` does too."""
+    def event(self, name: str) -> Event:
+        """Before the run starts, declare a kind of event. During the run, report one that names no object."""
         if not self._started:
             check_name("an event", name)
             self._events.setdefault(name, len(self._events))
         elif name in self._events:
-            self._emit(name, a, b)
+            self._emit(name, None, None)
         else:
             raise Error(f"the event {name!r} is not declared. Call sim.event({name!r}) once before the run starts")
         return Event(name, self._emit)

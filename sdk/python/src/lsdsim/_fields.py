@@ -14,7 +14,18 @@ _DTYPE_HINT = "Keep its type, or declare the field with a dtype= that holds all 
 class Field:
     """One declared field. Its shape and type are fixed by its value at tick 0."""
 
-    def __init__(self, name: str, source: Source, dtype: DTypeLike | None, rows: range | None, **attributes: object) -> None:
+    def __init__(
+        self,
+        name: str,
+        source: Source,
+        dtype: DTypeLike | None = None,
+        rows: range | None = None,
+        *,
+        unit: str | None = None,
+        step: float | None = None,
+        system: str | None = None,
+        solver_memory: bool = False,
+    ) -> None:
         """`rows` are the indices of the field's objects, or None for a field of the world."""
         check_name("a field", name)
         self.name = name
@@ -23,7 +34,7 @@ class Field:
         self._source = source
         self._function = source if callable(source) else None
         self._declared_dtype = None if dtype is None else wire_dtype(self._what, dtype)
-        self._attributes = without_none(**attributes)
+        self._attributes = without_none(unit=unit, step=step, system=system, solver_memory=solver_memory or None)
         self._slot: Array = np.empty(0)  # its part of the tick's message
         self._source_dtype = self._slot.dtype
         if self._function is None:  # a function may not be ready to be called yet

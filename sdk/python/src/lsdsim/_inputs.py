@@ -40,10 +40,10 @@ class Inputs:
         self._declarations: dict[str, list[JSON]] = {"actions": [], "commands": []}
 
     def add(self, new: "_Input[Any]", group: str, declaration: JSON) -> None:
-        if any((other.name, other.seat) == (new.name, new.seat) for other in self._inputs):
-            raise Error(f"the input {new.name!r} of seat {new.seat} is declared twice")
+        if any((other._name, other._seat) == (new._name, new._seat) for other in self._inputs):
+            raise Error(f"the input {new._name!r} of seat {new._seat} is declared twice")
         self._inputs.append(new)
-        self._declarations[group].append(without_none(name=new.name, seat=new.seat, **declaration))
+        self._declarations[group].append(without_none(name=new._name, seat=new._seat, **declaration))
 
     def add_channels(self, count: int) -> int:
         """Return the index of the first of some new channels."""
@@ -96,8 +96,8 @@ class _Input(ABC, Generic[_Offer]):
         check_name("an input", name)
         if not isinstance(seat, int | np.integer) or seat < 0:
             raise Error(f"the seat of {name!r} must be a whole number from 0, and is {seat!r}")
-        self.name = name
-        self.seat = int(seat)
+        self._name = name
+        self._seat = int(seat)
         self._inputs = inputs
         self._fixed = True  # nothing can change before the first tick
         self._offered = False
@@ -155,9 +155,9 @@ class Axis(_Input[list[float]], Generic[_Value]):
         inputs.values[self._first :] = self._clamped([0.0] * size)
 
     def _bound(self, what: str, bound: ArrayLike | None, default: float) -> list[float]:
-        array = as_array(f"{what}= of the axis {self.name!r}", default if bound is None else bound)
+        array = as_array(f"{what}= of the axis {self._name!r}", default if bound is None else bound)
         if array.shape not in ((), self._shape):
-            raise Error(f"{what}= of the axis {self.name!r} has the shape {array.shape}, and the axis has {self._shape}")
+            raise Error(f"{what}= of the axis {self._name!r} has the shape {array.shape}, and the axis has {self._shape}")
         return [float(number) for number in np.broadcast_to(array, self._shape).flat]
 
     @staticmethod
@@ -181,11 +181,11 @@ class Axis(_Input[list[float]], Generic[_Value]):
 
     def offer(self, value: ArrayLike) -> _Value:
         """Give the value that comes from outside, and return what to use: the same, clamped, or in a replay the recorded one."""
-        array = as_array(f"the offer to the axis {self.name!r}", value)
+        array = as_array(f"the offer to the axis {self._name!r}", value)
         if array.shape != self._shape:
-            raise Error(f"the axis {self.name!r} has the shape {self._shape}, and was offered {array.shape}")
+            raise Error(f"the axis {self._name!r} has the shape {self._shape}, and was offered {array.shape}")
         if not np.isfinite(array).all():
-            raise Error(f"the axis {self.name!r} takes only finite numbers, and was offered {array}")
+            raise Error(f"the axis {self._name!r} takes only finite numbers, and was offered {array}")
         self._offer(self._clamped([float(number) for number in array.flat]))
         return self.value
 
@@ -260,7 +260,7 @@ class Command(_Input[list[bytes]]):
         count = len(self._inputs.packets[self._index])
         if self._returned < count:
             raise Error(
-                f"the command {self.name!r} has {count} packets in this tick, and the program took {self._returned}. "
+                f"the command {self._name!r} has {count} packets in this tick, and the program took {self._returned}. "
                 "Offer a list, or read .packets"
             )
 
@@ -290,7 +290,7 @@ class Command(_Input[list[bytes]]):
         """This tick's packet or None, for a program that takes at most one in a tick."""
         packets = self.packets
         if len(packets) > 1:
-            raise Error(f"the command {self.name!r} has {len(packets)} packets in this tick. Offer a list, or read .packets")
+            raise Error(f"the command {self._name!r} has {len(packets)} packets in this tick. Offer a list, or read .packets")
         return packets[0] if packets else None
 
     @overload
@@ -311,11 +311,11 @@ class Command(_Input[list[bytes]]):
 
     def _checked(self, packet: object) -> bytes:
         if not isinstance(packet, bytes | bytearray | memoryview):
-            raise Error(f"the command {self.name!r} takes bytes, and was offered a {type(packet).__name__}. Encode it first")
+            raise Error(f"the command {self._name!r} takes bytes, and was offered a {type(packet).__name__}. Encode it first")
         data = bytes(packet)
         limit = MAX_MESSAGE_BYTES - U32.size
         if len(data) > limit:
-            raise Error(f"the command {self.name!r} was offered {len(data)} bytes, and a packet holds at most {limit}")
+            raise Error(f"the command {self._name!r} was offered {len(data)} bytes, and a packet holds at most {limit}")
         return data
 
     def _apply(self, offer: list[bytes]) -> None:

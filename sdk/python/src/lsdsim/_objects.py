@@ -3,16 +3,13 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from lsdsim._errors import Error
 from lsdsim._fields import Field
-from lsdsim._values import JSON, Source, as_array, without_none
-
-Path: TypeAlias = str | os.PathLike[str]
+from lsdsim._values import JSON, Path, Source, as_array, without_none
 
 
 @dataclass(frozen=True)
@@ -27,15 +24,12 @@ class Shape:
 
 
 class Objects:
-    """A group of objects that share fields. `Sim.objects` makes one."""
+    """A group of objects that share fields. `Sim.objects` makes one. `oids` has their names, in the order of a field's rows."""
 
     def __init__(self, oids: Sequence[str], first: int, add_field: Callable[[Field], None]) -> None:
         self.oids = tuple(oids)
         self._rows = range(first, first + len(oids))
         self._add_field = add_field
-
-    def __len__(self) -> int:
-        return len(self.oids)
 
     def field(
         self,
@@ -52,8 +46,7 @@ class Objects:
 
         lsd draws the fields `position`, `rotation` (a quaternion x, y, z, w), `scale`, `color` and `enabled`.
         """
-        memory = solver_memory or None
-        self._add_field(Field(name, source, dtype, self._rows, unit=unit, step=step, system=system, solver_memory=memory))
+        self._add_field(Field(name, source, dtype, self._rows, unit=unit, step=step, system=system, solver_memory=solver_memory))
 
 
 def declare_objects(

@@ -15,6 +15,7 @@ HEADER = struct.Struct("<Ic")  # the length of the body, and the kind
 U32 = struct.Struct("<I")
 MAX_STATE_BYTES = 1 << 30  # in a tick or a savestate
 MAX_MESSAGE_BYTES = 1 << 20  # in any other message
+MAX_TEXT_CHARACTERS = 4000  # of an error's message, or a failed check's name or message; more are cut off
 
 _MAGIC = b"LSDP"
 _VERSION = 1

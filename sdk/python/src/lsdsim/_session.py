@@ -10,11 +10,10 @@ import numpy as np
 
 from lsdsim._binary import find_lsd
 from lsdsim._errors import Error
-from lsdsim._objects import Path
-from lsdsim._pipes import Pipes, message
+from lsdsim._pipes import MAX_TEXT_CHARACTERS, Pipes, message
+from lsdsim._values import Path
 
-_DEFAULT_RATE = 60  # a manifest's too
-_MAX_REASON_CHARACTERS = 4000
+_DEFAULT_RATE = 60  # as in a manifest that gives none
 _HELLO_VARIABLE = "LSDSIM_HELLO"  # hands lsd's length of a tick and parameters on to workers
 
 _driven_process: int | None = None  # this process's id, once a session has taken the pipes that lsd gave it
@@ -145,7 +144,7 @@ class Session:
 
     def abort(self, reason: str) -> None:
         """End a run with an error, which the trace records."""
-        self._close(message(b"X", reason[:_MAX_REASON_CHARACTERS].encode(errors="backslashreplace")))
+        self._close(message(b"X", reason[:MAX_TEXT_CHARACTERS].encode(errors="backslashreplace")))
 
     def leave(self) -> None:
         """End a run that was interrupted. A live trace then keeps its partial name, for `lsd recover`."""

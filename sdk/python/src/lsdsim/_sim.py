@@ -10,12 +10,11 @@ from typing import NoReturn
 
 from lsdsim._declarations import Declarations
 from lsdsim._errors import Error
-from lsdsim._objects import Path
-from lsdsim._pipes import MAX_STATE_BYTES, Pipes, message, text
+from lsdsim._pipes import MAX_STATE_BYTES, MAX_TEXT_CHARACTERS, Pipes, message, text
 from lsdsim._session import Session
+from lsdsim._values import Path
 
 _TICK = struct.Struct("<Q")
-_MAX_FAILURE_CHARACTERS = 4000
 
 
 class Sim(Declarations):
@@ -77,7 +76,7 @@ class Sim(Declarations):
         if self._session.closed:
             raise Error(f"the check {name!r} failed ({message}), but the run is already closed, so lsd cannot be told")
         self._session.check_failed = True
-        self._failures.append(text(name[:_MAX_FAILURE_CHARACTERS]) + text(str(message)[:_MAX_FAILURE_CHARACTERS]))
+        self._failures.append(text(name[:MAX_TEXT_CHARACTERS]) + text(str(message)[:MAX_TEXT_CHARACTERS]))
         if not self._session.uses_lsd:
             print(f"lsdsim: the check {name} failed: {message}", file=sys.stderr)
 

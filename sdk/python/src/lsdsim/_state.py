@@ -17,6 +17,7 @@ class State:
         self.before_read: list[Callable[[], None]] = []  # these bring an engine's state into declared arrays
         self.after_restore: list[Callable[[], None]] = []  # and these take it back
         self._fields: list[Field] = []
+        self._owners: dict[str, set[range | None]] = {}  # the rows of the fields of each name
         self._tables: list[Table] = []
         self._blocks: list[tuple[range, Array]] = []  # the indices of some fields, and the one array that they are views of
         self._buffer = bytearray()
@@ -24,10 +25,11 @@ class State:
         self._block_copies: list[tuple[memoryview, memoryview]] = []  # a block's bytes, and their place in the buffer
 
     def add_field(self, field: Field) -> None:
-        for other in self._fields:
-            of_other_objects = None not in (other.rows, field.rows) and other.rows != field.rows
-            if other.name == field.name and not of_other_objects:
-                raise Error(f"the field {field.name!r} is declared twice")
+        """Add a field. Several groups of objects may each have one of a name, but then the world may not."""
+        owners = self._owners.setdefault(field.name, set())
+        if field.rows in owners or None in owners or (field.rows is None and owners):
+            raise Error(f"the field {field.name!r} is declared twice")
+        owners.add(field.rows)
         self._fields.append(field)
 
     def add_block(self, block: Array, fields: list[Field]) -> None:

@@ -1,5 +1,6 @@
 """Turning what a program holds into arrays of the types that the protocol has."""
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -11,6 +12,7 @@ from lsdsim._errors import Error
 Array: TypeAlias = NDArray[Any]
 Source: TypeAlias = ArrayLike | Callable[[], ArrayLike]
 JSON: TypeAlias = dict[str, Any]
+Path: TypeAlias = str | os.PathLike[str]
 
 # A conversion may go from a kind of number to one of the same or a higher rank, and so never drops a fraction.
 _RANK = {"b": 0, "i": 1, "u": 1, "f": 2}

@@ -46,9 +46,9 @@ def attach(sim: Sim, model: Any, data: Any, restorable: bool = True) -> Objects:
         values = state[offset:][: mujoco.mj_stateSize(model, bit)]
         offset += len(values)
         if part == "time":
-            fields.append(Field("time", values.reshape(()), None, None, unit="s"))
+            fields.append(Field("time", values.reshape(()), unit="s"))
         elif len(values):
-            fields.append(Field(_FIELD_NAMES.get(part, part), values, None, None, solver_memory=part == "warmstart"))
+            fields.append(Field(_FIELD_NAMES.get(part, part), values, solver_memory=part == "warmstart"))
     sim._state.add_block(state, fields)
 
     def read() -> None:

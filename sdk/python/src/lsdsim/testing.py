@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from lsdsim._binary import find_lsd
-from lsdsim._objects import Path
+from lsdsim._values import Path
 
 __all__ = ["gate"]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 import numpy.typing as npt
 
-from lsdsim._objects import Path
+from lsdsim._values import Path
 from lsdsim.gym._options import Keywords, Options
 from lsdsim.gym._server import Floats
 from lsdsim.gym._worlds import RENDER_MODES, Pixels, Worlds, overrides_in
@@ -42,6 +42,9 @@ class Env(gymnasium.Env[Floats, npt.ArrayLike]):
     """
 
     metadata = {"render_modes": RENDER_MODES}  # noqa: RUF012 (Gymnasium declares it for instances)
+    action_names: list[str]
+    observation_names: list[str]
+    dt: float
 
     def __init__(self, scene: Path | None = None, *, render_mode: str | None = None, **keywords: "Unpack[Keywords]") -> None:
         self._worlds = worlds = Worlds(Options(scene, **keywords), 1, render_mode)

@@ -5,7 +5,7 @@ import dataclasses
 import os
 
 from lsdsim._errors import Error
-from lsdsim._objects import Path
+from lsdsim._values import Path
 from lsdsim.gym._options import Options, trace_file
 from lsdsim.gym._server import Floats, Server
 
@@ -65,6 +65,7 @@ class Episode:
                     "changed since, or it is not repeatable, which `lsd selftest` shows"
                 )
             os.replace(draft, target)
+            _sync_folder(os.path.dirname(target))
         finally:
             for leftover in (draft, draft + ".partial"):
                 with contextlib.suppress(OSError):
@@ -75,6 +76,18 @@ def _check_replaceable(path: str) -> None:
     """Refuse to replace a file that is no trace. It may be one of the scene's own."""
     if not os.path.exists(path):
         return
+    if not os.path.isfile(path):
+        raise Error(f"{path} is a pipe or a device, and a saved trace would take its place. Name a file")
     with open(path, "rb") as file:
         if file.read(len(_TRACE_MAGIC)) not in (b"", _TRACE_MAGIC):
             raise Error(f"{path} exists and is not a trace. Choose another name, which ends in .lsdt")
+
+
+def _sync_folder(folder: str) -> None:
+    """Make a file's new name outlast a power cut, where the system can sync a folder."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

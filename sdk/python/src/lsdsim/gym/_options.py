@@ -12,7 +12,7 @@ import numpy as np
 import numpy.typing as npt
 
 from lsdsim._errors import Error
-from lsdsim._objects import Path
+from lsdsim._values import Path
 
 Overrides = Mapping[str, object]
 Range = tuple[float, float]
@@ -96,6 +96,11 @@ class Options:
             return check_overrides(self.randomize(generator))
         sources = self.randomize or {}
         return {key: source(generator) if callable(source) else _uniform(generator, source) for key, source in sources.items()}
+
+
+def draw_seed(generator: np.random.Generator) -> int:
+    """Return a seed for an episode that was given none. Some environments and programs take only 31 bits."""
+    return int(generator.integers(2**31))
 
 
 def trace_file(path: Path) -> str:

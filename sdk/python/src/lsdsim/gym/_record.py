@@ -12,15 +12,13 @@ import numpy as np
 
 from lsdsim._binary import find_lsd
 from lsdsim._errors import Error
-from lsdsim._objects import Path
 from lsdsim._session import started_by_lsd
 from lsdsim._sim import Sim
-from lsdsim._values import Array, as_array
+from lsdsim._values import Array, Path, as_array
+from lsdsim.gym._options import draw_seed
 
 _Obs = TypeVar("_Obs")
 _Act = TypeVar("_Act")
-
-_SEED_LIMIT = 2**31  # of the seeds that are drawn; some environments take no larger ones
 
 
 class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
@@ -62,7 +60,7 @@ class Record(gymnasium.Wrapper[_Obs, _Act, _Obs, _Act]):
             sys.exit()
         self._script_seed = seed
         if seed is None:  # drawn from the environment's generator, so that one seed at the start still fixes all episodes
-            seed = int(self.env.np_random.integers(_SEED_LIMIT))
+            seed = draw_seed(self.env.np_random)
         replayed = self._replay is not None and self._episodes == self._replay_episode
         if replayed and self._replay_seed >= 0:
             seed = self._replay_seed

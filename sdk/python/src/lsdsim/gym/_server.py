@@ -13,8 +13,8 @@ import numpy.typing as npt
 
 from lsdsim._binary import find_lsd
 from lsdsim._errors import Error
+from lsdsim._values import JSON
 
-Json = dict[str, Any]
 Floats = npt.NDArray[np.float64]
 
 _EXIT_SECONDS = 60  # for lsd to finish its traces and end its programs
@@ -36,20 +36,20 @@ class Server:
         self._finalizer = weakref.finalize(self, _stop, self._process)
         _servers.add(self)
 
-    def ask(self, request: Json) -> Json:
+    def ask(self, request: JSON) -> JSON:
         """Return the reply to a request, or raise its error."""
-        reply: Json = self._exchange(json.dumps(request).encode() + b"\n")[0]
-        return checked(reply)
+        reply: JSON = self._exchange(json.dumps(request).encode() + b"\n")[0]
+        return _checked(reply)
 
-    def ask_all(self, requests: Sequence[Json]) -> list[Json]:
+    def ask_all(self, requests: Sequence[JSON]) -> list[JSON]:
         """Return the replies to requests that are served side by side. Any of them may be an error."""
         replies = self._exchange(json.dumps(requests).encode() + b"\n")[0]
-        return replies if isinstance(replies, list) else [checked(replies)]
+        return replies if isinstance(replies, list) else [_checked(replies)]
 
-    def exchange_arrays(self, rows: Floats) -> tuple[Floats, list[Json]]:
+    def exchange_arrays(self, rows: Floats) -> tuple[Floats, list[JSON]]:
         """Send a row for each world, and return a read-only row for each, and the notes on the runs that have ended."""
         reply, data = self._exchange(b"arrays %d\n%b" % (rows.nbytes, rows.astype("<f8", copy=False).tobytes()))
-        checked(reply)
+        _checked(reply)
         return np.frombuffer(data, "<f8").reshape(len(rows), -1), reply.get("notes", [])
 
     def _exchange(self, request: bytes) -> tuple[Any, bytes]:
@@ -82,7 +82,7 @@ class Server:
         self._finalizer()
 
 
-def checked(reply: Json) -> Json:
+def _checked(reply: JSON) -> JSON:
     """Return a reply, unless it tells of an error or a failed run."""
     if reply["ok"]:
         return reply

@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
 from lsdsim._errors import Error
-from lsdsim._objects import Path
+from lsdsim._values import Path
 from lsdsim.gym._options import Keywords, Options, Overrides, check_count
 from lsdsim.gym._server import Floats
 from lsdsim.gym._worlds import RENDER_MODES, Bools, Pixels, Worlds, overrides_in
@@ -30,6 +30,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Floats, npt.ArrayLike, npt.NDArray[An
     """
 
     metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 (as in Env)
+    action_names: list[str]
+    observation_names: list[str]
+    dt: float
 
     def __init__(
         self,

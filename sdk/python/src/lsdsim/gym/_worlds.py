@@ -13,17 +13,16 @@ import numpy as np
 import numpy.typing as npt
 
 from lsdsim._errors import Error
-from lsdsim._objects import Path
+from lsdsim._values import JSON, Path
 from lsdsim.gym._episode import Episode, most_kept_steps
-from lsdsim.gym._options import Options, Overrides, check_overrides, override_texts
-from lsdsim.gym._server import Floats, Json, Server, problem_of
+from lsdsim.gym._options import Options, Overrides, check_overrides, draw_seed, override_texts
+from lsdsim.gym._server import Floats, Server, problem_of
 
 Bools = npt.NDArray[np.bool_]
 Pixels = npt.NDArray[np.uint8]
 
 RENDER_MODES = ["rgb_array"]
 
-_DRAWN_SEED_LIMIT = 2**31  # some programs take no larger seed
 _SEED_LIMIT = 2**63  # lsd takes no larger one
 _UNBOUNDED = float(np.finfo(np.float32).max)  # Gymnasium's checker warns of an infinite bound
 
@@ -44,6 +43,8 @@ class Step:
 
 
 class Worlds:
+    """Steps and resets the worlds of one `lsd serve`, and keeps what it takes to save their episodes as traces."""
+
     def __init__(self, options: Options, count: int, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise Error(f'render_mode: expected None or "rgb_array", and found {render_mode!r}. To watch, `lsd view` a trace')
@@ -65,13 +66,13 @@ class Worlds:
         self._most_kept_steps = most_kept_steps(count, len(self.action_names))
         self._warned: set[str] = set()
 
-    def _declare(self, layout: Json) -> None:
+    def _declare(self, layout: JSON) -> None:
         actions, options = layout["actions"], self._options
         several_seats = any(action["seat"] != 0 for action in actions)
         self.action_names = [f"{a['seat']}/{a['name']}" if several_seats else str(a["name"]) for a in actions]
         self.observation_names: list[str] = layout["observation"]
         self.dt: float = layout["dt"]
-        self.max_steps: float = options.max_steps or layout["steps"]
+        self._max_steps: float = options.max_steps or layout["steps"]
         bounds = [(action.get("low", 0), action.get("high", 0)) for action in actions]
         if isinstance(options.actions, Mapping):  # a key may be a glob, so lsd is asked how many actions each stands for
             bounds = []
@@ -84,12 +85,12 @@ class Worlds:
         self.action_space = gymnasium.spaces.Box(low, high, dtype=np.float32)
         self.observation_space = gymnasium.spaces.Box(-_UNBOUNDED, _UNBOUNDED, (len(self.observation_names),), np.float64)
 
-    def reset(self, starts: Mapping[int, tuple[int | None, np.random.Generator]], overrides: Overrides) -> dict[int, Json]:
+    def reset(self, starts: Mapping[int, tuple[int | None, np.random.Generator]], overrides: Overrides) -> dict[int, JSON]:
         """Start an episode in some worlds, each with its seed, if it is given one, and its generator. Return their infos."""
         episodes: dict[int, Episode] = {}
-        infos: dict[int, Json] = {}
+        infos: dict[int, JSON] = {}
         for world, (seed, generator) in starts.items():
-            seed = int(generator.integers(_DRAWN_SEED_LIMIT)) if seed is None else seed % _SEED_LIMIT
+            seed = draw_seed(generator) if seed is None else seed % _SEED_LIMIT
             fresh = {**self._options.draw(generator), **overrides}
             merged = {key: value for key, value in self._overrides[world].items() if key not in fresh} | fresh
             episodes[world] = Episode(world, seed, override_texts(merged), self._most_kept_steps)
@@ -152,7 +153,7 @@ class Worlds:
                 episode.add_step(request, rows)
         self._steps += stepping
         terminated = (rows[:, _STATUS] != 0) & stepping
-        truncated = (self._steps >= self.max_steps) & stepping
+        truncated = (self._steps >= self._max_steps) & stepping
         self.terminated |= terminated
         self.running &= ~(terminated | truncated)
         for note in notes:
@@ -162,7 +163,7 @@ class Worlds:
         return Step(rows[:, _OBSERVATION].copy(), rows[:, _REWARD].copy(), terminated, truncated, checks)
 
     def render(self) -> list[Pixels]:
-        request: Json = {"op": "render", "size": list(self._options.size)}
+        request: JSON = {"op": "render", "size": list(self._options.size)}
         if self._options.camera is not None:
             request["camera"] = self._options.camera
         images = [self._server.ask(request | {"env": world})["images"]["color"] for world in range(len(self.running))]
