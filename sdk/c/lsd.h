@@ -18,7 +18,8 @@
  *
  * A call that is misused prints why on stderr and ends the run as an error. Later calls then do
  * nothing, lsd_step returns 0, and lsd_close returns 2. So you need not check each call. The
- * process exits, with status 2, only if lsd has gone or memory has run out.
+ * process exits, with status 2, only if lsd has gone or speaks another version of the protocol,
+ * or if memory has run out.
  *
  * docs/programs-c.md is the manual, and docs/program-protocol.md specifies what is sent.
  */
@@ -382,13 +383,13 @@ typedef struct lsdi_list {
     lsdi_buffer memory;
 } lsdi_list;
 
-typedef struct lsdi_look {
+typedef struct lsdi_appearance {
     lsdi_buffer mesh, scale, color, shapes; /* as JSON */
-} lsdi_look;
+} lsdi_appearance;
 
 typedef struct lsdi_object {
     lsdi_item item;
-    lsdi_look look;
+    lsdi_appearance appearance;
 } lsdi_object;
 
 typedef struct lsdi_group {
@@ -413,7 +414,7 @@ typedef struct lsdi_field {
 
 typedef struct lsdi_table {
     lsdi_item item;
-    lsdi_look look;
+    lsdi_appearance appearance;
     lsdi_list columns;
     lsdi_buffer key;
     char *rows;
@@ -426,10 +427,12 @@ typedef struct lsdi_table {
     lsdi_buffer packed; /* this tick's count and rows */
 } lsdi_table;
 
+enum { LSDI_PRESSED = 1, LSDI_RELEASED = 2 };
+
 /* One scalar of an action. */
 typedef struct lsdi_channel {
     double value, offer, low, high;
-    unsigned char edges; /* bit 0: pressed in this step; bit 1: released */
+    unsigned char edges; /* LSDI_PRESSED and LSDI_RELEASED, in this step */
 } lsdi_channel;
 
 /* An input is settled once it is read or the step ends. Its value for the step is then final. */
@@ -465,7 +468,7 @@ typedef struct lsdi_link {
     int from, to;
     int spare; /* if there is a child: lsd's end of the pipe to it, kept open so that no write raises SIGPIPE */
     pid_t child, owner;
-    uint64_t rest_from, rest; /* in microseconds: when the last pause in spinning began, and its length */
+    uint64_t backoff_start, backoff; /* in microseconds: when spinning was last suspended, and for how long */
 } lsdi_link;
 #endif
 
@@ -703,7 +706,7 @@ static uint64_t lsdi_microseconds(void) {
  * lsd needs this processor. On a busy machine a yield loses a whole time slice, so after a slow one
  * it does not spin for 16 times as long as that took. */
 static size_t lsdi_os_read(lsdi_link *link, char *into, size_t size) {
-    const uint64_t spin = 100, rest_factor = 16, longest_loss = 50000, tries_per_yield = 12;
+    const uint64_t spin = 100, backoff_factor = 16, longest_loss = 50000, tries_per_yield = 12;
     uint64_t began = 0, tries = 0;
     for (;;) {
         struct pollfd from = {link->from, POLLIN, 0};
@@ -714,14 +717,14 @@ static size_t lsdi_os_read(lsdi_link *link, char *into, size_t size) {
         now = lsdi_microseconds();
         if (tries == 0) began = now;
         tries++;
-        if (now - began >= spin || now - link->rest_from < link->rest) {
+        if (now - began >= spin || now - link->backoff_start < link->backoff) {
             poll(&from, 1, -1);
         } else if (tries % tries_per_yield == 0) {
             sched_yield();
             lost = lsdi_microseconds() - now;
             if (lost > spin) {
-                link->rest_from = now + lost;
-                link->rest = rest_factor * (lost < longest_loss ? lost : longest_loss);
+                link->backoff_start = now + lost;
+                link->backoff = backoff_factor * (lost < longest_loss ? lost : longest_loss);
             }
         }
     }
@@ -946,21 +949,21 @@ static void *lsdi_amend(lsd_sim *sim, const char *call, lsd_id id, int kinds, co
     return lsdi_declaring(sim, call) ? lsdi_find(sim, call, id, kinds, expected) : NULL;
 }
 
-static void lsdi_free_look(const lsdi_look *look) {
-    free(look->mesh.bytes);
-    free(look->scale.bytes);
-    free(look->color.bytes);
-    free(look->shapes.bytes);
+static void lsdi_free_appearance(const lsdi_appearance *appearance) {
+    free(appearance->mesh.bytes);
+    free(appearance->scale.bytes);
+    free(appearance->color.bytes);
+    free(appearance->shapes.bytes);
 }
 
 static void lsdi_free_item(lsdi_item *item) {
     if (item->kind == LSDI_OBJECT) {
-        lsdi_free_look(&((lsdi_object *)item)->look);
+        lsdi_free_appearance(&((lsdi_object *)item)->appearance);
     } else if (item->kind == LSDI_FIELD && ((lsdi_field *)item)->get) {
         free(((lsdi_field *)item)->data);
     } else if (item->kind == LSDI_TABLE) {
         const lsdi_table *table = (lsdi_table *)item;
-        lsdi_free_look(&table->look);
+        lsdi_free_appearance(&table->appearance);
         free(table->columns.memory.bytes);
         free(table->key.bytes);
         free(table->packed.bytes);
@@ -1066,7 +1069,8 @@ static void lsdi_put_numbers(lsd_sim *sim, const char *call, lsdi_buffer *b, con
 
 /* ======== Parameters ======== */
 
-static void lsdi_give(lsd_sim *sim, const char *text, size_t size) {
+/* Stores the name or the value of a parameter that was given. */
+static void lsdi_store_given(lsd_sim *sim, const char *text, size_t size) {
     if (size && memchr(text, 0, size)) lsdi_error(sim, "a parameter holds a zero byte, which a C string cannot");
     lsdi_put(&sim->given, text, size);
     lsdi_put(&sim->given, "", 1);
@@ -1204,32 +1208,32 @@ LSD_API lsd_id lsd_object(lsd_sim *sim, lsd_id group, size_t index) {
     return -1;
 }
 
-/* A group stands for all its objects. These two give the looks that an item stands for. */
-static size_t lsdi_member_count(const lsdi_item *item) {
+/* Returns how many things a call on an item applies to: each object of a group, or else just the item. */
+static size_t lsdi_target_count(const lsdi_item *item) {
     return item->kind == LSDI_GROUP ? ((const lsdi_group *)item)->count : 1;
 }
 
-static lsdi_look *lsdi_member_look(const lsd_sim *sim, lsdi_item *item, size_t member) {
-    if (item->kind == LSDI_TABLE) return &((lsdi_table *)item)->look;
-    return &((lsdi_object *)sim->objects.at[item->index + member])->look;
+static lsdi_appearance *lsdi_target_appearance(const lsd_sim *sim, lsdi_item *item, size_t target) {
+    if (item->kind == LSDI_TABLE) return &((lsdi_table *)item)->appearance;
+    return &((lsdi_object *)sim->objects.at[item->index + target])->appearance;
 }
 
 LSD_API void lsd_draw(lsd_sim *sim, lsd_id id, const char *mesh, const double *scale, const double *color) {
     lsdi_item *item = (lsdi_item *)lsdi_amend(sim, __func__, id, LSDI_GROUP | LSDI_OBJECT | LSDI_TABLE,
                                               "a group, an object or a table");
-    lsdi_look look;
+    lsdi_appearance appearance;
     if (!item) return;
-    memset(&look, 0, sizeof look);
-    if (mesh) lsdi_put_string(&look.mesh, mesh);
-    if (scale) lsdi_put_numbers(sim, __func__, &look.scale, scale, 3);
-    if (color) lsdi_put_numbers(sim, __func__, &look.color, color, 4);
-    for (size_t i = 0; i < lsdi_member_count(item); i++) {
-        lsdi_look *own = lsdi_member_look(sim, item, i);
-        if (mesh) lsdi_set_text(&own->mesh, look.mesh.bytes);
-        if (scale) lsdi_set_text(&own->scale, look.scale.bytes);
-        if (color) lsdi_set_text(&own->color, look.color.bytes);
+    memset(&appearance, 0, sizeof appearance);
+    if (mesh) lsdi_put_string(&appearance.mesh, mesh);
+    if (scale) lsdi_put_numbers(sim, __func__, &appearance.scale, scale, 3);
+    if (color) lsdi_put_numbers(sim, __func__, &appearance.color, color, 4);
+    for (size_t i = 0; i < lsdi_target_count(item); i++) {
+        lsdi_appearance *own = lsdi_target_appearance(sim, item, i);
+        if (mesh) lsdi_set_text(&own->mesh, appearance.mesh.bytes);
+        if (scale) lsdi_set_text(&own->scale, appearance.scale.bytes);
+        if (color) lsdi_set_text(&own->color, appearance.color.bytes);
     }
-    lsdi_free_look(&look);
+    lsdi_free_appearance(&appearance);
 }
 
 LSD_API void lsd_add_shape(lsd_sim *sim, lsd_id id, const char *mesh, const double *scale, const double *color,
@@ -1244,20 +1248,20 @@ LSD_API void lsd_add_shape(lsd_sim *sim, lsd_id id, const char *mesh, const doub
     if (position) lsdi_put_numbers(sim, __func__, lsdi_put_key(&shape, "position"), position, 3);
     if (rotation) lsdi_put_numbers(sim, __func__, lsdi_put_key(&shape, "rotation"), rotation, 4);
     lsdi_put_text(&shape, "}");
-    for (size_t i = 0; i < lsdi_member_count(item); i++) {
-        lsdi_buffer *shapes = &lsdi_member_look(sim, item, i)->shapes;
+    for (size_t i = 0; i < lsdi_target_count(item); i++) {
+        lsdi_buffer *shapes = &lsdi_target_appearance(sim, item, i)->shapes;
         lsdi_put_text(shapes, shapes->size ? "," : "[");
         lsdi_put_text(shapes, shape.bytes);
     }
     free(shape.bytes);
 }
 
-static void lsdi_put_look(lsdi_buffer *b, const lsdi_look *look) {
-    if (look->mesh.size) lsdi_put_text(lsdi_put_key(b, "mesh"), look->mesh.bytes);
-    if (look->scale.size) lsdi_put_text(lsdi_put_key(b, "scale"), look->scale.bytes);
-    if (look->color.size) lsdi_put_text(lsdi_put_key(b, "color"), look->color.bytes);
-    if (look->shapes.size) {
-        lsdi_put_text(lsdi_put_key(b, "shapes"), look->shapes.bytes);
+static void lsdi_put_appearance(lsdi_buffer *b, const lsdi_appearance *appearance) {
+    if (appearance->mesh.size) lsdi_put_text(lsdi_put_key(b, "mesh"), appearance->mesh.bytes);
+    if (appearance->scale.size) lsdi_put_text(lsdi_put_key(b, "scale"), appearance->scale.bytes);
+    if (appearance->color.size) lsdi_put_text(lsdi_put_key(b, "color"), appearance->color.bytes);
+    if (appearance->shapes.size) {
+        lsdi_put_text(lsdi_put_key(b, "shapes"), appearance->shapes.bytes);
         lsdi_put_text(b, "]");
     }
 }
@@ -1303,8 +1307,17 @@ static size_t lsdi_value_size(const lsdi_field *field) { return field->length * 
 
 static size_t lsdi_field_size(const lsdi_field *field) { return field->count * lsdi_value_size(field); }
 
-/* A strided field is this many runs of packed bytes. */
-static size_t lsdi_run_count(const lsdi_field *field) { return field->of_objects ? field->count : field->outer; }
+/* A field's memory is runs of packed bytes, each a stride after the last. With no stride it is one run. */
+static size_t lsdi_run_count(const lsdi_field *field) {
+    if (!lsdi_field_size(field)) return 0;
+    if (!field->stride) return 1;
+    return field->of_objects ? field->count : field->outer;
+}
+
+static size_t lsdi_run_size(const lsdi_field *field) {
+    size_t runs = lsdi_run_count(field);
+    return runs ? lsdi_field_size(field) / runs : 0;
+}
 
 static lsdi_field *lsdi_declare_values(lsd_sim *sim, const char *call, int kind, const char *name, lsd_type type,
                                        size_t length) {
@@ -1337,7 +1350,7 @@ static lsdi_field *lsdi_declare_field(lsd_sim *sim, const char *call, lsd_id own
     if (!field || !objects) return field;
     field->of_objects = 1;
     field->first = objects->index;
-    field->count = lsdi_member_count(objects);
+    field->count = lsdi_target_count(objects);
     if ((uint64_t)field->count * lsdi_value_size(field) <= LSDI_MAX_STATE) return field;
     lsdi_error(sim, "%s: \"%s\" is over the limit of %d bytes for a tick", call, name, LSDI_MAX_STATE);
     return NULL;
@@ -1506,7 +1519,7 @@ LSD_API void lsd_savestate(lsd_sim *sim, const void *(*save)(void *user, size_t 
 static void lsdi_check_state(lsd_sim *sim) {
     for (size_t i = 0; i < sim->fields.count; i++) {
         const lsdi_field *field = (lsdi_field *)sim->fields.at[i];
-        size_t run_size = lsdi_field_size(field) ? lsdi_field_size(field) / lsdi_run_count(field) : 0;
+        size_t run_size = lsdi_run_size(field);
         if (field->stride && field->stride < run_size) {
             lsdi_error(sim,
                        "lsd_stride: \"%s\": expected the bytes from one value to the next, at least %lu, found %lu",
@@ -1605,10 +1618,8 @@ static void lsdi_send_tick(lsd_sim *sim) {
     lsdi_put_header(&sim->out, 'T', (size_t)size);
     for (size_t i = 0; i < sim->fields.count; i++) {
         const lsdi_field *field = (lsdi_field *)sim->fields.at[i];
-        size_t runs = field->stride ? lsdi_run_count(field) : 1;
-        size_t run_size = runs ? lsdi_field_size(field) / runs : 0;
-        for (size_t run = 0; run_size && run < runs; run++)
-            lsdi_send_bytes(sim, field->data + run * field->stride, run_size);
+        size_t runs = lsdi_run_count(field), run_size = lsdi_run_size(field);
+        for (size_t run = 0; run < runs; run++) lsdi_send_bytes(sim, field->data + run * field->stride, run_size);
     }
     for (size_t i = 0; i < sim->tables.count; i++) {
         const lsdi_table *table = (lsdi_table *)sim->tables.at[i];
@@ -1640,10 +1651,8 @@ static void lsdi_restore_table(lsd_sim *sim, const lsdi_table *table, lsdi_reade
 static void lsdi_restore_fields(lsd_sim *sim, lsdi_reader *body) {
     for (size_t i = 0; i < sim->fields.count; i++) {
         const lsdi_field *field = (lsdi_field *)sim->fields.at[i];
-        size_t runs = field->stride ? lsdi_run_count(field) : 1;
-        size_t run_size = runs ? lsdi_field_size(field) / runs : 0;
-        for (size_t run = 0; run_size && run < runs; run++)
-            lsdi_take_into(body, field->data + run * field->stride, run_size);
+        size_t runs = lsdi_run_count(field), run_size = lsdi_run_size(field);
+        for (size_t run = 0; run < runs; run++) lsdi_take_into(body, field->data + run * field->stride, run_size);
     }
     for (size_t i = 0; i < sim->tables.count; i++) lsdi_restore_table(sim, (lsdi_table *)sim->tables.at[i], body);
 }
@@ -1767,7 +1776,7 @@ static void lsdi_settle_action(lsd_sim *sim, lsdi_action *action) {
             lsdi_put(&sim->out, &channel->offer, sizeof channel->offer);
         }
         if (sim->replaying || channel->offer == channel->value) continue;
-        if (action->item.kind == LSDI_BUTTON) channel->edges = channel->offer != 0 ? 1 : 2;
+        if (action->item.kind == LSDI_BUTTON) channel->edges = channel->offer != 0 ? LSDI_PRESSED : LSDI_RELEASED;
         channel->value = channel->offer;
         changed = 1;
     }
@@ -1824,12 +1833,12 @@ LSD_API void lsd_offer_values(lsd_sim *sim, lsd_id axis, double *values) {
 
 LSD_API int lsd_pressed(lsd_sim *sim, lsd_id button) {
     const lsdi_action *action = lsdi_read_action(sim, __func__, button, LSDI_BUTTON, NULL);
-    return action && (action->channels[0].edges & 1);
+    return action && (action->channels[0].edges & LSDI_PRESSED);
 }
 
 LSD_API int lsd_released(lsd_sim *sim, lsd_id button) {
     const lsdi_action *action = lsdi_read_action(sim, __func__, button, LSDI_BUTTON, NULL);
-    return action && (action->channels[0].edges & 2);
+    return action && (action->channels[0].edges & LSDI_RELEASED);
 }
 
 static void lsdi_clear_packets(lsdi_packets *packets) {
@@ -2009,7 +2018,7 @@ static int lsdi_greet(lsd_sim *sim) {
     for (size_t i = 0; i / 2 < count && !body.overrun; i++) { /* a name, then a value */
         size_t size = lsdi_take_u32(&body);
         const char *text = lsdi_take(&body, size);
-        if (text) lsdi_give(sim, text, size);
+        if (text) lsdi_store_given(sim, text, size);
     }
     return !body.overrun && !body.left;
 }
@@ -2044,8 +2053,8 @@ static void lsdi_run_alone(lsd_sim *sim, const lsd_options *options) {
     for (size_t i = 0; options->params && options->params[i]; i++) {
         const char *param = options->params[i];
         size_t name = strcspn(param, "=");
-        lsdi_give(sim, param, name);
-        lsdi_give(sim, param + name + 1, strlen(param + name + 1));
+        lsdi_store_given(sim, param, name);
+        lsdi_store_given(sim, param + name + 1, strlen(param + name + 1));
     }
 }
 
@@ -2098,12 +2107,12 @@ static void lsdi_put_item(lsdi_buffer *b, const lsdi_item *item) {
     lsdi_put_text(b, "{");
     lsdi_put_string(lsdi_put_key(b, item->kind == LSDI_OBJECT ? "oid" : "name"), item->name.bytes);
     lsdi_put(b, item->json.bytes, item->json.size);
-    if (item->kind == LSDI_OBJECT) lsdi_put_look(b, &((const lsdi_object *)item)->look);
+    if (item->kind == LSDI_OBJECT) lsdi_put_appearance(b, &((const lsdi_object *)item)->appearance);
     if (item->kind & (LSDI_FIELD | LSDI_COLUMN)) lsdi_put_layout(b, (const lsdi_field *)item);
     if (item->kind == LSDI_TABLE) {
         const lsdi_table *table = (const lsdi_table *)item;
         lsdi_put_string(lsdi_put_key(b, "key"), table->key.bytes);
-        lsdi_put_look(b, &table->look);
+        lsdi_put_appearance(b, &table->appearance);
         lsdi_put_list(b, "columns", &table->columns);
     }
     lsdi_put_text(b, "}");
