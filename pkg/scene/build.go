@@ -167,6 +167,7 @@ func (b *builder) buildTables() {
 	if b.faults.Err() == nil {
 		b.checkEIDs()
 		b.chooseRoots()
+		b.warnOfNamesOfCopies()
 	}
 	if source := b.manifest.inputs; source != nil {
 		b.faults.Add(b.addLineNumber(b.buildInputs(source), source))

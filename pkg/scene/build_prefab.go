@@ -128,3 +128,24 @@ func (b *builder) chooseRoots() {
 		}
 	}
 }
+
+// warnOfNamesOfCopies warns, once for each member, of an object that was authored with the name of a
+// prefab's copy. Members may share an oid, but the author cannot see this one in any table.
+func (b *builder) warnOfNamesOfCopies() {
+	if len(b.objects.prefabs) == 0 {
+		return
+	}
+	for _, o := range b.manifest.members {
+		oids := o.authoredOIDs
+		if o.copyCount() == 0 && o.oids != nil {
+			oids = o.oids.Texts
+		}
+		for _, oid := range oids {
+			if prefab := b.objects.prefabWithCopy(oid); prefab != nil {
+				b.project.Warnings = append(b.project.Warnings, fault.New(fault.Scene, "%s has an object %q, and that is also the name of a copy in the prefab %s", o.ID, oid, prefab.ID).
+					At(o.place).Hintf("rename the object; a name that ends in @ and a number stands for a copy"))
+				break
+			}
+		}
+	}
+}

@@ -110,3 +110,16 @@ func (b *Bundle) prefabsWith(name string) (found []*Member) {
 	}
 	return found
 }
+
+// prefabWithCopy returns the first prefab in which a copy's object has an oid, or nil.
+func (b *Bundle) prefabWithCopy(oid string) *Member {
+	if _, _, isCopyName := splitCopyName(oid); !isCopyName {
+		return nil
+	}
+	for _, m := range b.prefabs {
+		if _, found := m.Row(oid); found {
+			return m
+		}
+	}
+	return nil
+}

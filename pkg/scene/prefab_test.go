@@ -58,6 +58,21 @@ func TestPrefabCopiesItsObjectsAndTheirRows(t *testing.T) {
 	wantFaults(t, err, "scene.yaml:9: darts asks for 12 copies, and was built with 11 | built from")
 }
 
+func TestAnAuthoredNameOfACopyDrawsAWarning(t *testing.T) {
+	for members, want := range map[string]string{
+		"{id: more, objects: [{oid: shaft@1}, {oid: fin@0}]}":      `more has an object "fin@0", and that is also the name of a copy in the prefab darts`,
+		"{id: more, params: {copies: 1}, objects: [{oid: fin@1}]}": `more has an object "fin@1", and that is also the name of a copy in the prefab darts`,
+		"{id: more, objects: [{oid: shaft@2}, {oid: wall@0}]}":     "",
+		"{id: more, params: {copies: 2}, objects: [{oid: bolt}]}":  "",
+	} {
+		got := ""
+		for _, w := range armoury("copies: 2", "  - "+members).build(t, ".").Warnings {
+			got += w.Message
+		}
+		same(t, want, got)
+	}
+}
+
 func TestSceneWithNoPrefabStoresNothingOfThem(t *testing.T) {
 	m := armoury("", "").build(t, ".").Bundle.Member("darts")
 	same(t, []int{1, 9}, []int{len(m.Params.Columns), len(m.Objects.Columns)})
