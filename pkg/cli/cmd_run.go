@@ -154,11 +154,11 @@ func (a *app) play(run *replay.Run, f runFlags, seed *uint64) (err error) {
 	}
 	r.resultHeader = a.resultHeader(true, r.Failure)
 	return a.printResult(r, func(p *printer) {
-		printRun(p, r, w.Bundle(), describe.NewerVersions(w.Bundle(), w.Schema(), a.registry), elapsed)
+		printRun(p, r, w.Bundle(), describe.Notes(w.Bundle(), w.Schema(), a.registry), elapsed)
 	})
 }
 
-func printRun(p *printer, r runResult, b *scene.Bundle, newerVersions string, elapsed time.Duration) {
+func printRun(p *printer, r runResult, b *scene.Bundle, notes []string, elapsed time.Duration) {
 	name := b.Name
 	if r.Failure == nil {
 		p.line(good.s("✓ "), strong.s(name), plain.f(": %s, %s (%s)", count(r.Objects, "object"), count(r.Ticks, "tick"), timeAt(b.Rate, r.Ticks, r.TimeUS)),
@@ -177,7 +177,7 @@ func printRun(p *printer, r runResult, b *scene.Bundle, newerVersions string, el
 		rows = append(rows, []styled{faint.s("trace"), plain.f("%s (%s)%s", r.Trace, formatBytes(info.Size()), when(r.Failure != nil, ", which reproduces it"))})
 	}
 	p.table(append(rows, unchangedRows(r.Unchanged)...))
-	printNewerVersions(p, newerVersions)
+	printNotes(p, notes)
 	if r.Profile != nil {
 		printProfile(p, *r.Profile, r.Ticks, elapsed)
 	}

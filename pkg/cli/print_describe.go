@@ -29,7 +29,7 @@ func printReport(p *printer, r *describe.Report) {
 	memory := joinNonEmpty(formatBytes(r.Memory.StateBytes)+" of state", when(r.Memory.DerivedBytes > 0, formatBytes(r.Memory.DerivedBytes)+" derived"),
 		when(r.Memory.FileBytes > 0, formatBytes(r.Memory.FileBytes)+" of files"))
 	p.table(slices.Concat([][]styled{{faint.s("tick"), plain.f("%d (%s)", r.Tick, timeAt(s.Rate, r.Tick, r.TimeUS))}}, hashRows(&r.Hashes), [][]styled{{faint.s("memory"), plain.s(memory)}}))
-	printNewerVersions(p, r.NewerVersions)
+	printNotes(p, r.Notes)
 	if r.Trace != nil {
 		p.section("Trace", traceRows(r.Trace))
 	}
@@ -46,10 +46,8 @@ func printReport(p *printer, r *describe.Report) {
 	}
 }
 
-// printNewerVersions prints a note instead of a warning, because using an old version is not a
-// mistake.
-func printNewerVersions(p *printer, note string) {
-	if note != "" {
+func printNotes(p *printer, notes []string) {
+	for _, note := range notes {
 		p.line(faint.s("  note: " + note))
 	}
 }
@@ -118,15 +116,15 @@ func paramRows(members []describe.Member) (rows [][]styled) {
 		for _, p := range m.Params {
 			if m.Role != state.OwnerScene || string(p.Value) != `""` {
 				value := string(p.Value)
-				rows = append(rows, []styled{accent.s(m.ID + "." + p.Name), plain.s(when(value != "null", value+" "+p.Unit)), faint.s(notes(p.Info))})
+				rows = append(rows, []styled{accent.s(m.ID + "." + p.Name), plain.s(when(value != "null", value+" "+p.Unit)), faint.s(infoText(p.Info))})
 			}
 		}
 	}
 	return rows
 }
 
-// notes formats everything in an Info except its unit.
-func notes(i scene.Info) string {
+// infoText formats everything in an Info except its unit.
+func infoText(i scene.Info) string {
 	bounds := ""
 	switch {
 	case i.Min != nil && i.Max != nil:
@@ -183,11 +181,11 @@ func fieldRows(fields []describe.Field) (rows [][]styled) {
 		}
 		rows = append(rows, []styled{
 			accent.s(f.Owner + "." + f.Name), plain.s(f.Type), plain.s(extent),
-			faint.s(joinNonEmpty(when(f.Class != state.Hashed, string(f.Class)), strings.TrimSpace(value+" "+f.Unit), notes(f.Info),
+			faint.s(joinNonEmpty(when(f.Class != state.Hashed, string(f.Class)), strings.TrimSpace(value+" "+f.Unit), infoText(f.Info),
 				when(f.Subsystem != "", "by "+f.Owner+"/"+f.Subsystem))),
 		})
 		for _, part := range f.Parts {
-			rows = append(rows, []styled{plain.s("  " + part.Name), {}, {}, faint.s(joinNonEmpty(part.Unit, notes(part.Info)))})
+			rows = append(rows, []styled{plain.s("  " + part.Name), {}, {}, faint.s(joinNonEmpty(part.Unit, infoText(part.Info)))})
 		}
 	}
 	return rows

@@ -46,7 +46,7 @@ func (o *memberDecl) settableCells(dr *tableBuilder) func(column string, row int
 	return func(column string, row int32) bool {
 		switch {
 		case column == "motor":
-			return o.robot.model == nil // otherwise [builder.overriddenMotors] has seen to it
+			return o.robot.model == nil // with a URDF file, [builder.overriddenMotors] has already applied it
 		case isColumnOfMotor(column):
 			return has("motor", row)
 		case isColumnOfWholeBody(column):
@@ -56,8 +56,8 @@ func (o *memberDecl) settableCells(dr *tableBuilder) func(column string, row int
 	}
 }
 
-// globBefore returns the glob of an override of a robot's rows, if it addresses a column or a part of it.
-func (o *memberDecl) globBefore(set *override, column ColumnInfo) (string, bool) {
+// globOf returns an override's glob, if the override sets a column of this robot's rows, or a part of that column.
+func (o *memberDecl) globOf(set *override, column ColumnInfo) (string, bool) {
 	if set.member != o.ID || !set.column {
 		return "", false
 	}
@@ -88,9 +88,9 @@ func jointNamed(robot *urdf.Robot, name string) *urdf.Joint {
 // overriddenMotors returns the motors that overrides give to single joints. They are applied before
 // the rows are made, because a motor brings its action, its effort and its gains with it.
 func (b *builder) overriddenMotors(o *memberDecl) (map[string]string, error) {
-	motors, kinds := map[string]string{}, []string{"none", "position", "speed", "force"}
+	motors, kinds := map[string]string{}, Params[robotParams]().port.schema.find("motor").Choices
 	for _, set := range b.overrides {
-		glob, isMotor := o.globBefore(set, ColumnInfo{Name: "motor", Type: TypeText})
+		glob, isMotor := o.globOf(set, ColumnInfo{Name: "motor", Type: TypeText})
 		if !isMotor {
 			continue
 		}
@@ -138,7 +138,7 @@ func (b *builder) refuseMovedLinks(o *memberDecl) error {
 func (b *builder) warnOfLoneVelocities(o *memberDecl) {
 	for _, set := range b.overrides {
 		for _, column := range []string{"velocity", "angular_velocity"} {
-			glob, ok := o.globBefore(set, ColumnInfo{Name: column, Type: TypeVector})
+			glob, ok := o.globOf(set, ColumnInfo{Name: column, Type: TypeVector})
 			if !ok || len(expand.JointNames(o.robot.model)) == 0 {
 				continue
 			}
@@ -175,7 +175,7 @@ func (b *builder) explainRobotOverride(set *override) *fault.Error {
 // explainColumn says why no row of a robot that a glob matches has a column, or returns nil.
 func (o *memberDecl) explainColumn(glob, column string) *fault.Error {
 	links, joints, named := o.linksMatching(glob), o.jointsMatching(glob), jointNamed(o.robot.model, glob)
-	ofURDF := map[string]string{"effort": "max_force", "velocity": "max_speed", "lower": "min", "upper": "max"}
+	columnOfAttribute := map[string]string{"effort": "max_force", "velocity": "max_speed", "lower": "min", "upper": "max"}
 	switch {
 	case len(links) > 0 && isColumnOfWholeBody(column):
 		body := links[0]
@@ -194,8 +194,8 @@ func (o *memberDecl) explainColumn(glob, column string) *fault.Error {
 		return fault.New(fault.Usage, "%s: the joint %q has no motor", column, joints[0]).Hintf("set %s.motor, or %[1]s/%s.motor", o.ID, joints[0])
 	case column == "speed":
 		return fault.New(fault.Usage, "a joint's speed is given by the parameter start_speed").Hintf("set %s.start_speed.%s", o.ID, joints[0])
-	case ofURDF[column] != "":
-		return fault.New(fault.Usage, "a joint has no column %s", column).Hintf("the file's %s is %s/%s.%s", column, o.ID, glob, ofURDF[column])
+	case columnOfAttribute[column] != "":
+		return fault.New(fault.Usage, "a joint has no column %s", column).Hintf("the file's %s is %s/%s.%s", column, o.ID, glob, columnOfAttribute[column])
 	}
 	return nil
 }

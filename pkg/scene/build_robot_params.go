@@ -40,6 +40,29 @@ const (
 
 func mappedParams() []string { return []string{startParam, startSpeedParam, packagesParam} }
 
+// appliedParams are the parameters that a robot's rows were made with.
+type appliedParams struct {
+	columns []ColumnInfo
+	values  *Data
+}
+
+// RobotParams returns the parameters that turned a member's URDF file into rows, and their values as a
+// table of one row. Each key of a mapping is a column, as in start.elbow. Both results are nil for any
+// other member, and for a robot that comes from a trace or a built scene, since those store only the rows.
+func (m *Member) RobotParams() ([]ColumnInfo, *Data) {
+	return m.robotParams.columns, m.robotParams.values
+}
+
+// add adds a column, or replaces the one of its name.
+func (a *appliedParams) add(c Column) {
+	if old := a.values.Column(c.Name); old != nil {
+		*old = c
+		return
+	}
+	a.columns = append(a.columns, ColumnInfo{Name: c.Name, Type: c.Type})
+	a.values.Columns = append(a.values.Columns, c)
+}
+
 // robotOptions reads a robot's own parameters, and leaves the member with those of physics.
 func (b *builder) robotOptions(o *memberDecl) (expand.Options, error) {
 	given := cmp.Or(o.params, &yaml.Node{Kind: yaml.MappingNode, Line: o.line})
@@ -48,21 +71,9 @@ func (b *builder) robotOptions(o *memberDecl) (expand.Options, error) {
 		return expand.Options{}, fault.New(fault.Scene, "params: expected keys with values, found %s", describeNode(given)).At(b.manifest.place(given)).
 			Hintf("write them as in params: {base: free}")
 	}
-	declared, ofPhysics := Params[robotParams](), o.role.Params.parameters().schema
-	own, rest := &yaml.Node{Kind: yaml.MappingNode, Line: given.Line}, &yaml.Node{Kind: yaml.MappingNode, Line: given.Line}
-	mappings := &yaml.Node{Kind: yaml.MappingNode}
-	for pair := range slices.Chunk(mergedPairs(given, map[*yaml.Node]bool{}), 2) {
-		switch key := strings.ToLower(unalias(pair[0]).Value); {
-		case slices.Contains(mappedParams(), key):
-			mappings.Content = append(mappings.Content, pair...)
-		case ofPhysics.reads(key):
-			rest.Content = append(rest.Content, pair...)
-		default:
-			own.Content = append(own.Content, pair...)
-		}
-	}
-	o.params = rest
-	p, err := b.readRobotParams(o, own, declared)
+	own, mappings, ofPhysics := splitRobotParams(given, o.role.Params.parameters().schema)
+	o.params = ofPhysics
+	p, err := b.readRobotParams(o, own)
 	if err != nil {
 		return expand.Options{}, err
 	}
@@ -77,31 +88,33 @@ func (b *builder) robotOptions(o *memberDecl) (expand.Options, error) {
 	if p.Motor != "none" {
 		opts.Motor = p.Motor
 	}
-	keys := &manifest{file: b.manifest.file}
-	for _, s := range b.mappedSettings(o, keys, mappings) {
-		if s.param == packagesParam {
-			opts.Packages[s.key] = resolvePath(b.manifest.file, s.value)
-			continue
-		}
-		value, problem := parseStart(o.robot.model, s)
-		if problem != nil {
-			problem.Code = s.code
-			keys.faults.Add(problem.At(s.place))
-		}
-		if s.param == startParam {
-			opts.Start[s.key] = value
-		} else {
-			opts.StartSpeed[s.key] = value
-		}
-	}
-	return opts, keys.faults.Err()
+	return opts, b.readMappedParams(o, mappings, opts)
 }
 
-func (b *builder) readRobotParams(o *memberDecl, node *yaml.Node, declared Parameters[robotParams]) (robotParams, error) {
+// splitRobotParams sorts the keys of a robot's params into three mappings: those of [mappedParams], those that
+// physics reads, and its own, which are all the others.
+func splitRobotParams(given *yaml.Node, physics schema) (own, mappings, ofPhysics *yaml.Node) {
+	empty := func() *yaml.Node { return &yaml.Node{Kind: yaml.MappingNode, Line: given.Line} }
+	own, mappings, ofPhysics = empty(), empty(), empty()
+	for pair := range slices.Chunk(mergedPairs(given, map[*yaml.Node]bool{}), 2) {
+		switch key := strings.ToLower(unalias(pair[0]).Value); {
+		case slices.Contains(mappedParams(), key):
+			mappings.Content = append(mappings.Content, pair...)
+		case physics.reads(key):
+			ofPhysics.Content = append(ofPhysics.Content, pair...)
+		default:
+			own.Content = append(own.Content, pair...)
+		}
+	}
+	return own, mappings, ofPhysics
+}
+
+func (b *builder) readRobotParams(o *memberDecl, node *yaml.Node) (robotParams, error) {
 	t, err := table.FromYAML(b.manifest.file, node)
 	if err != nil {
 		return robotParams{}, err
 	}
+	declared := Params[robotParams]()
 	known := slices.Concat(declared.port.schema.columnNames(), o.role.Params.parameters().schema.columnNames(), mappedParams())
 	hint := func(key string) string { return fault.New(fault.Scene, "unknown").Suggest(key, known).Hint }
 	dr, err := readParams(declared.port.schema, t, func(key string) string { return b.manifest.placeOfKey(node, key) }, hint)
@@ -109,8 +122,36 @@ func (b *builder) readRobotParams(o *memberDecl, node *yaml.Node, declared Param
 		return robotParams{}, err
 	}
 	b.applyOverrides(o.Member, dr, nil)
-	p, err := declared.first(dr.finish(paramsKey, nil))
+	values, err := dr.finish(paramsKey, nil)
+	o.robotParams = appliedParams{slices.Clip(declared.Columns()), values}
+	p, err := declared.first(values, err)
 	return p, b.addLineNumber(err, node)
+}
+
+// readMappedParams fills in the maps of opts.
+func (b *builder) readMappedParams(o *memberDecl, mappings *yaml.Node, opts expand.Options) error {
+	keys := &manifest{file: b.manifest.file}
+	for _, s := range b.mappedSettings(o, keys, mappings) {
+		name := s.param + "." + s.key
+		if s.param == packagesParam {
+			opts.Packages[s.key] = resolvePath(b.manifest.file, s.value)
+			o.robotParams.add(Column{Name: name, Type: TypeText, Texts: []string{s.value}})
+			continue
+		}
+		value, problem := parseStart(o.robot.model, s)
+		if problem != nil {
+			problem.Code = s.code
+			keys.faults.Add(problem.At(s.place))
+			continue
+		}
+		if s.param == startParam {
+			opts.Start[s.key] = value
+		} else {
+			opts.StartSpeed[s.key] = value
+		}
+		o.robotParams.add(Column{Name: name, Type: TypeNumber, Floats: []float64{value}})
+	}
+	return keys.faults.Err()
 }
 
 // mappedSetting is one key of one of [mappedParams], from the manifest or an override.

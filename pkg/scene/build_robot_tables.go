@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"fmt"
+
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -58,7 +60,7 @@ func (b *builder) finishWithMeshes(o *memberDecl, dr *tableBuilder, port, column
 		meshes[row], problem = b.embedMesh(folder, authored)
 		if problem != nil {
 			failed[authored] = true
-			problem.Message = "link \"" + b.objects.OID(Row(d.Column("oid").Int(row))) + "\": " + problem.Message
+			problem.Message = fmt.Sprintf("link %q: %s", b.objects.OID(Row(d.Column("oid").Int(row))), problem.Message)
 			faults.Add(problem.At(d.origin.places.At(int(d.origin.rows[row]))))
 		}
 	}

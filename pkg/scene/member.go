@@ -23,6 +23,8 @@ type Member struct {
 	oids     *Column
 	copies   []Copy
 	isPrefab bool // it is known before copies is
+
+	robotParams appliedParams
 }
 
 // PathRef names the embedded file that a path port was given.

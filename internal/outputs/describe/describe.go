@@ -3,7 +3,6 @@
 package describe
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,8 +34,8 @@ type Report struct {
 	Worlds   []runtime.WorldInfo   `json:"worlds,omitempty"` // only if the program has the scene's systems
 	Memory   Memory                `json:"memory"`
 
-	// NewerVersions is the result of [NewerVersions]. Only the text output shows it.
-	NewerVersions string `json:"-"`
+	// Notes is the result of [Notes]. Only the text output shows it.
+	Notes []string `json:"-"`
 }
 
 // Scene is a bundle's settings.
@@ -53,31 +52,6 @@ type Scene struct {
 	OpenEnded       bool          `json:"open_ended,omitempty"` // it plays until a program closes, and Ticks is 0
 	MeshFingerprint string        `json:"mesh_fingerprint"`
 	Pure            bool          `json:"pure"`
-}
-
-// Member is one member of the scene.
-type Member struct {
-	ID      string       `json:"id"`
-	Role    string       `json:"role"`
-	SceneID string       `json:"scene_id,omitempty"`
-	Objects int          `json:"objects"`
-	Window  scene.Window `json:"window,omitzero"`
-	Ports   []Port       `json:"ports"`
-	Params  []Param      `json:"params"`
-}
-
-// Port is the table or file that a member supplies to one port.
-type Port struct {
-	Name    string             `json:"name"`
-	Rows    int                `json:"rows"`
-	File    string             `json:"file,omitempty"`
-	Columns []scene.ColumnInfo `json:"columns,omitempty"`
-}
-
-// Param is one parameter with its value.
-type Param struct {
-	scene.ColumnInfo
-	Value json.RawMessage `json:"value"`
 }
 
 // System is one of the scene's systems. One that this program lacks has only its name and version.
@@ -136,19 +110,8 @@ func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry)
 			Name: b.Name, Edition: max(b.Edition, 1), UpAxis: b.Up, Rate: b.Rate, Hz: b.Rate.Hz(), StepNS: b.Rate.Step(), Substeps: b.Substeps,
 			Objects: b.Len(), MeshFingerprint: b.MeshFingerprint(),
 		},
-		Systems: []System{}, Claims: []Claim{}, Seats: []Seat{},
-		NewerVersions: NewerVersions(b, schema, registry),
-	}
-	roles := append(registry.Roles(), scene.SceneRole())
-	for _, m := range b.Members {
-		role := scene.Role{}
-		if i := slices.IndexFunc(roles, func(r scene.Role) bool { return r.Name == m.Role }); i >= 0 {
-			role = roles[i]
-		}
-		if i := slices.IndexFunc(schema.Systems, func(s state.System) bool { return s.Name == m.Role }); i >= 0 {
-			role = *role.At(schema.Systems[i].Version)
-		}
-		r.Members = append(r.Members, member(b, m, role))
+		Members: membersOf(b, schema, registry), Systems: []System{}, Claims: []Claim{}, Seats: []Seat{},
+		Notes: Notes(b, schema, registry),
 	}
 	for _, s := range schema.Systems {
 		r.Systems = append(r.Systems, System{runtime.SystemInfo{System: s}, !registry.Plays(b, s.Name)})
@@ -177,46 +140,6 @@ func newReport(b *scene.Bundle, schema *state.Schema, registry runtime.Registry)
 		r.Memory.FileBytes += int64(len(f.Data))
 	}
 	return r
-}
-
-func member(b *scene.Bundle, m *scene.Member, role scene.Role) Member {
-	lo, hi := m.Rows()
-	out := Member{ID: m.ID, Role: m.Role, Objects: int(hi - lo), Window: m.Window, Ports: []Port{}, Params: []Param{}}
-	if m.Objects != nil {
-		out.SceneID = m.SceneID()
-	}
-	tables := m.Tables
-	if m.Role == state.OwnerScene && m.Objects != nil {
-		tables = []*scene.Data{m.Objects}
-	}
-	for _, d := range tables {
-		port := Port{Name: d.Port, Rows: d.Rows}
-		if i := slices.IndexFunc(role.Ports, func(p scene.Port) bool { return p.Name() == d.Port }); i >= 0 {
-			port.Columns = visibleColumns(role.Ports[i].Columns())
-		}
-		out.Ports = append(out.Ports, port)
-	}
-	for _, p := range m.Paths {
-		out.Ports = append(out.Ports, Port{Name: p.Port, File: p.File})
-	}
-	var declared []scene.ColumnInfo
-	if role.Params != nil {
-		declared = visibleColumns(role.Params.Columns())
-	} else if m.Params != nil {
-		for _, c := range m.Params.Columns {
-			declared = append(declared, scene.ColumnInfo{Name: c.Name, Type: c.Type})
-		}
-	}
-	for _, info := range declared {
-		param := Param{ColumnInfo: info, Value: json.RawMessage("null")}
-		if c := m.Params.Column(info.Name); c != nil {
-			param.Value = c.JSON(0, b)
-		} else if m.Role == state.OwnerScene && m.Params != nil {
-			continue // it is a prefab's, and the member is none
-		}
-		out.Params = append(out.Params, param)
-	}
-	return out
 }
 
 // addFields lists the fields of a frame, whose columns may be nil.
