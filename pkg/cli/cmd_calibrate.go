@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
@@ -54,9 +53,7 @@ changed. The result is the same every time, on any number of workers.`,
 func (a *app) calibrate(cmd *cobra.Command, f calibrateFlags, args []string) (err error) {
 	job := &calibrate.Job{Registry: a.registry, Workers: a.workers, Warn: a.warn}
 	job.Build = func(sets []string) (*scene.Project, error) {
-		flags := f.sceneFlags
-		flags.sets = slices.Concat(f.sets, sets)
-		return a.build(cmd, flags, args)
+		return a.build(cmd, f.withSets(slices.Concat(f.sets, sets)), args)
 	}
 	job.Parameters, err = calibrate.Parse(f.fits)
 	if err != nil {
@@ -70,7 +67,7 @@ func (a *app) calibrate(cmd *cobra.Command, f calibrateFlags, args []string) (er
 	if err != nil {
 		return err
 	}
-	a.programs.Stdout, a.programs.Stderr = io.Discard, io.Discard // they are started hundreds of times
+	a.silencePrograms() // they are started hundreds of times
 	job.Progress = a.fitProgress(time.Now)
 	began := time.Now()
 	fit, err := job.Run(cmd.Context())
@@ -126,7 +123,7 @@ func printFit(p *printer, parameters []calibrate.Parameter, fit *calibrate.Fit, 
 	var sets []string
 	for _, parameter := range parameters {
 		value := fit.Fitted[parameter.Key]
-		rows = append(rows, []styled{plain.s(parameter.Key), accent.f("%.6g", value), trustIn(fit, parameter.Key)})
+		rows = append(rows, []styled{plain.s(parameter.Key), accent.f("%.6g", value), uncertainty(fit, parameter.Key)})
 		sets = append(sets, "--set "+shellQuote(parameter.Set(value)))
 	}
 	p.table(rows)
@@ -136,8 +133,8 @@ func printFit(p *printer, parameters []calibrate.Parameter, fit *calibrate.Fit, 
 	p.line(faint.s("  to play it: "), plain.s(strings.Join(sets, " ")))
 }
 
-// trustIn says in a word or two how far to trust a fitted value.
-func trustIn(fit *calibrate.Fit, key string) styled {
+// uncertainty returns a fitted value's standard error, or why it has none.
+func uncertainty(fit *calibrate.Fit, key string) styled {
 	standardError, known := fit.StandardErrors[key]
 	switch {
 	case known:

@@ -3,19 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
-	"testing/fstest"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -24,14 +15,9 @@ import (
 	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/pkg/fault"
-	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
-	"github.com/lsd/lsd/pkg/trace"
 )
-
-// liveMember is the id of a program that records with no manifest.
-const liveMember = "sim"
 
 type liveFlags struct {
 	recordFlags
@@ -55,10 +41,10 @@ again. With none, it is the member sim of a scene that has nothing else.`,
 		Args:    argCount(0, 0, "no argument"),
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.record(cmd, f) },
 	}
-	f.addFlags(cmd)
+	f.addOverrides(cmd)
+	f.addTraceFlags(cmd)
 	flags := cmd.Flags()
-	_ = cmd.MarkFlagRequired("output") // neither can fail, because the flags have just been added
-	_ = flags.MarkHidden("example")    // no example has a program that lsd did not start
+	_ = cmd.MarkFlagRequired("output") // cannot fail, because the flag has just been added
 	flags.Var(pathFlag{&f.scene}, "scene", "record the program as the member of the manifest `SCENE`")
 	flags.StringArrayVar(&f.params, "param", nil, "store the parameter `NAME=VALUE`, which a replay gives\nthe program as it is written; repeatable")
 	flags.StringVar(&f.step, "step", "", "make a tick last `DURATION`, in place of --rate")
@@ -70,9 +56,6 @@ func (a *app) record(cmd *cobra.Command, f liveFlags) error {
 	if file, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		return fault.New(fault.Usage, "record is started by a program, and its stdin is a terminal").
 			Hintf("to record a scene, use `lsd run SCENE -o TRACE`")
-	}
-	if f.example != "" {
-		return fault.New(fault.Usage, "record takes no --example").Hintf("name the program's manifest with --scene")
 	}
 	header, err := f.header()
 	if err != nil {
@@ -150,85 +133,4 @@ func withPartialTrace(err error, partial, output string, tick int64) error {
 		return fault.New(e.Code, "tick %d: %w", tick+1, err).Hintf("`lsd recover %s -o %s` saves the run up to tick %d", partial, output, tick)
 	}
 	return err
-}
-
-// buildLive builds the scene of a live recording, and notes in the settings how to build it again.
-func (a *app) buildLive(f liveFlags, settings *trace.Settings) (*scene.Project, error) {
-	path, opts := f.scene, scene.Options{Roles: a.registry.Roles(), Rate: scene.Rate(f.rate), Sets: f.sets}
-	if f.scene == "" {
-		path, opts.FS = liveMember+".yaml", liveFS{}
-	}
-	if f.rate <= 0 && f.given("rate") {
-		return nil, errBadRate(f.rate)
-	}
-	if f.given("step") {
-		if f.given("rate") {
-			return nil, fault.New(fault.Usage, "both --rate and --step are given").Hintf("keep one of them")
-		}
-		opts.Sets = append(slices.Clip(opts.Sets), "step="+f.step)
-	}
-	member, err := programMemberOf(path, opts)
-	if err != nil {
-		return nil, err
-	}
-	for _, param := range f.params {
-		name, value, ok := strings.Cut(param, "=")
-		if !ok || name == "" || !utf8.ValidString(param) {
-			return nil, fault.New(fault.Usage, "--param: expected NAME=VALUE in UTF-8, found %q", param).Hintf("write it as in --param seed=7")
-		}
-		opts.Sets = append(slices.Clip(opts.Sets), member+"."+name+"="+overrideFor(value))
-	}
-	settings.Sets = opts.Sets
-	project, err := scene.Build(path, opts)
-	if err == nil && f.scene != "" {
-		settings.Scene = replay.ScenePath(f.output, project.Path)
-	}
-	return project, err
-}
-
-// overrideFor returns the value of a --set that gives a program exactly the given text. Only a boolean,
-// or a number that is spelled as the protocol would spell it, needs no quotes.
-func overrideFor(text string) string {
-	number, _ := strconv.ParseFloat(text, 64)
-	spelled, err := json.Marshal(number + 0) // −0 + 0 is +0, which is what a scene would store
-	if text == "true" || text == "false" || err == nil && text == string(spelled) {
-		return text
-	}
-	return strings.ReplaceAll(strconv.Quote(text), "&", `\x26`) // YAML has all of Go's escapes, and --set takes no anchors
-}
-
-// programMemberOf returns the id of a manifest's only program. It learns that from a build whose
-// programs refuse to start.
-func programMemberOf(path string, opts scene.Options) (string, error) {
-	var members []string
-	found := fault.New(fault.Usage, "the scene is not built")
-	opts.Roles = slices.Clone(opts.Roles)
-	for i, role := range opts.Roles {
-		if role.Name == program.Name && role.Ports[0].Kind() == scene.KindProgram {
-			opts.Roles[i].Ports = []scene.Port{scene.ProgramPort(program.Name, func(src *scene.Source) error {
-				members = append(members, src.Member.ID)
-				return found
-			})}
-		}
-	}
-	_, err := scene.Build(path, opts)
-	switch {
-	case members != nil:
-		return members[0], nil
-	case err != nil:
-		return "", err
-	}
-	return "", fault.New(fault.Scene, "the scene has no program").At(path).Hintf("add a member such as {id: sim, program: [python3, sim.py]}")
-}
-
-// liveFS holds the manifest of a program that records with none, among the operating system's
-// files, where its meshes are.
-type liveFS struct{}
-
-func (liveFS) Open(name string) (fs.File, error) {
-	if name == liveMember+".yaml" {
-		manifest := fmt.Sprintf("{edition: 2, members: [{id: %s, %s: [live]}]}", liveMember, program.Name)
-		return fstest.MapFS{name: {Data: []byte(manifest)}}.Open(name)
-	}
-	return os.Open(filepath.FromSlash(name))
 }

@@ -39,11 +39,7 @@ one binary request after layout. The end of the input closes the traces.`,
 			}
 			config.Bundle, config.Length = project.Bundle, project.Length
 			config.Warnings, config.Strict = project.Warnings, a.strict
-			config.Build = func(sets []string) (*scene.Project, error) {
-				flags := f.sceneFlags
-				flags.sets = sets
-				return a.build(cmd, flags, args)
-			}
+			config.Build = func(sets []string) (*scene.Project, error) { return a.build(cmd, f.withSets(sets), args) }
 			if f.example == "" {
 				config.Header.Settings.Scene = replay.ScenePath(f.output, project.Path)
 			}

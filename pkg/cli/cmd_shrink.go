@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -77,7 +76,7 @@ func (a *app) shrink(ctx context.Context, r *trace.Reader, scenePath, output str
 	if scenePath == "" {
 		return replay.Shrink(ctx, r, opts)
 	}
-	a.programs.Stdout, a.programs.Stderr = io.Discard, io.Discard // they are started hundreds of times
+	a.silencePrograms() // they are started hundreds of times
 	today, err := a.buildToday(scenePath, r)
 	if err != nil {
 		return nil, err

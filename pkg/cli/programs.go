@@ -17,7 +17,7 @@ func (a *app) hostPrograms(ctx context.Context) {
 	a.programs = &program.Host{Context: ctx, Stdout: a.stderr, Stderr: a.stderr}
 	if s, found := a.registry.Find(program.Name, 0); found && s.Builtin() {
 		hosted := a.registry.Without(program.Name).WithBuiltin(2, a.programs.System())
-		if hosted.Err() == nil { // it is not if the name has been reserved
+		if hosted.Err() == nil { // it is an error if the user's registry has reserved the name
 			a.registry = hosted
 		}
 	}
@@ -30,8 +30,11 @@ func (a *app) shareStdout() {
 	}
 }
 
-// synchronized returns the streams in a form that a program's output can be copied to while lsd
-// prints. Files are that already. The two share a lock, because they may be one writer.
+// silencePrograms drops all that programs print.
+func (a *app) silencePrograms() { a.programs.Stdout, a.programs.Stderr = io.Discard, io.Discard }
+
+// synchronized makes the streams safe for lsd and its programs to write to at once. A file is safe
+// already. The two share a lock, because they may be one writer.
 func synchronized(stdout, stderr io.Writer) (io.Writer, io.Writer) {
 	mu := new(sync.Mutex)
 	wrap := func(w io.Writer) io.Writer {

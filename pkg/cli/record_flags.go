@@ -24,6 +24,11 @@ type recordFlags struct {
 
 func (f *recordFlags) addFlags(cmd *cobra.Command) {
 	f.sceneFlags.addFlags(cmd)
+	f.addTraceFlags(cmd)
+}
+
+// addTraceFlags adds the flags that say where and how the trace is written.
+func (f *recordFlags) addTraceFlags(cmd *cobra.Command) {
 	addOutput(cmd, &f.output, "record to the file `TRACE`", false)
 	flags := cmd.Flags()
 	f.given = flags.Changed

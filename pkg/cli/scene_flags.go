@@ -25,8 +25,19 @@ type sceneFlags struct {
 
 func (s *sceneFlags) addFlags(cmd *cobra.Command) {
 	addExample(cmd, &s.example, "", "use the embedded example `NAME` as the scene")
+	s.addOverrides(cmd)
+}
+
+// addOverrides adds the flags that change a scene, without the one that chooses it.
+func (s *sceneFlags) addOverrides(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&s.rate, "rate", 0, "play at `HZ` ticks a second, not the manifest's rate")
 	cmd.Flags().StringArrayVar(&s.sets, "set", nil, "override `KEY=VALUE`, where KEY is member.param,\nmember/glob.column or edition; repeatable")
+}
+
+// withSets returns the flags with other values of --set.
+func (s sceneFlags) withSets(sets []string) sceneFlags {
+	s.sets = sets
+	return s
 }
 
 func addExample(cmd *cobra.Command, to *string, fallback, usage string) {
@@ -69,8 +80,7 @@ func (a *app) load(cmd *cobra.Command, s sceneFlags, args []string, plan replay.
 		return run, loadErr
 	}
 	for i, set := range s.sets {
-		without := s
-		without.sets = slices.Delete(slices.Clone(s.sets), i, i+1)
+		without := s.withSets(slices.Delete(slices.Clone(s.sets), i, i+1))
 		var err error
 		plan.Project, err = a.build(cmd, without, args)
 		if err != nil {

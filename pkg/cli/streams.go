@@ -31,7 +31,7 @@ func (a *app) reserveStreams(cmd *cobra.Command) error {
 	}
 	if isSameFile(output, a.stderr) {
 		a.reservedStderr, a.stderr = a.stderr, io.Discard
-		a.programs.Stdout, a.programs.Stderr = io.Discard, io.Discard
+		a.silencePrograms()
 	}
 	if isStdout {
 		a.stdout = a.stderr
