@@ -13,13 +13,18 @@ import (
 // arraysPrefix starts the line that announces a binary request. The number of its bytes follows.
 const arraysPrefix = "arrays "
 
-// statusTerminated is the first value in a world's row of a binary reply once its episode has ended: by a
-// readout or a field, a failure, or a program that closed. Until then that value is 0.
-const statusTerminated = 1
+// The columns of a world's row in a binary request.
+const (
+	stepColumn = iota // 1 to take a control step, or 0 only to observe
+	firstAction
+)
 
-// replyHead is how many values come before the observation in a row of a binary reply: the status
-// and the reward.
-const replyHead = 2
+// The columns of a world's row in a binary reply.
+const (
+	terminatedColumn = iota // 1 once a readout or a field, a failure, or a program's closing has ended the episode
+	rewardColumn
+	firstObservation
+)
 
 const floatSize = 8
 
@@ -47,13 +52,13 @@ type rawReply []byte
 
 func (r rawReply) MarshalJSON() ([]byte, error) { return r, nil }
 
-// answerArrays serves a binary request, which has a row for each world: 1 to take a control step or 0
-// only to observe, and then the actions. It returns the reply's line and the bytes that follow it.
+// answerArrays serves a binary request, which has a row for each world. It returns the reply's line
+// and the bytes that follow it.
 func (s *Session) answerArrays(request []byte) (line, rows []byte) {
 	if err := s.checkArrays(request); err != nil {
 		return errorReply(err), nil
 	}
-	in, out := len(request)/len(s.envs), (replyHead+len(s.envs[0].layout.observation))*floatSize
+	in, out := len(request)/len(s.envs), (firstObservation+len(s.envs[0].layout.observation))*floatSize
 	s.rows = slices.Grow(s.rows[:0], out*len(s.envs))[:out*len(s.envs)]
 	s.pool.Run(len(s.envs), func(i int) {
 		s.envs[i].note = s.envs[i].controlStep(request[i*in:][:in], s.rows[i*out:][:out])
@@ -76,10 +81,10 @@ func (s *Session) checkArrays(request []byte) error {
 		return fault.New(fault.Usage, "the arrays have no layout yet").Hintf(`send {"op": "layout"} first`)
 	}
 	actions := s.envs[0].layout.Actions
-	width := (1 + len(actions)) * floatSize
+	width := (firstAction + len(actions)) * floatSize
 	if len(request) != width*len(s.envs) {
 		return fault.New(fault.Usage, "arrays: expected %d bytes, found %d", width*len(s.envs), len(request)).
-			Hintf("send %d float64s for each of the %d worlds: 1 to step or 0 to observe, and then the actions", 1+len(actions), len(s.envs))
+			Hintf("send %d float64s for each of the %d worlds: 1 to step or 0 to observe, and then the actions", firstAction+len(actions), len(s.envs))
 	}
 	for i, e := range s.envs {
 		if err := e.checkRow(request[i*width:][:width]); err != nil {
@@ -91,14 +96,14 @@ func (s *Session) checkArrays(request []byte) error {
 }
 
 func (e *env) checkRow(row floats) error {
-	if row.at(0) == 0 {
+	if row.at(stepColumn) == 0 {
 		return nil
 	}
-	if row.at(0) != 1 {
-		return fault.New(fault.Usage, "expected 1 to step or 0 to observe, found %v", row.at(0)).Hintf("the actions come after that value")
+	if row.at(stepColumn) != 1 {
+		return fault.New(fault.Usage, "expected 1 to step or 0 to observe, found %v", row.at(stepColumn)).Hintf("the actions come after that value")
 	}
 	for i, a := range e.layout.Actions {
-		if value := row.at(1 + i); math.IsNaN(value) || math.IsInf(value, 0) {
+		if value := row.at(firstAction + i); math.IsNaN(value) || math.IsInf(value, 0) {
 			return fault.New(fault.Usage, "%s of seat %d: expected a finite number, found %v", a.Name, a.Seat, value).Hintf("the policy may have diverged")
 		}
 	}
@@ -113,7 +118,7 @@ func (e *env) checkRow(row floats) error {
 // note for the reply's line, or nil.
 func (e *env) controlStep(in, out floats) (note []byte) {
 	l, rep, reward := e.layout, reply{}, 0.0
-	if in.at(0) == 1 {
+	if in.at(stepColumn) == 1 {
 		input := state.Input{Samples: e.samplesOf(in), Commands: e.queued}
 		e.queued = nil
 		for range l.ticks {
@@ -133,13 +138,13 @@ func (e *env) controlStep(in, out floats) (note []byte) {
 		}
 	}
 	clear(out)
-	out.set(1, reward)
+	out.set(rewardColumn, reward)
 	if e.terminated() {
-		out.set(0, statusTerminated)
+		out.set(terminatedColumn, 1)
 	}
 	if e.world.Whole() {
 		for i := range l.observation {
-			out.set(replyHead+i, l.observation[i].read(e.columns))
+			out.set(firstObservation+i, l.observation[i].read(e.columns))
 		}
 	}
 	if rep.Failure == nil && !rep.Closed && rep.Refused == nil {
@@ -156,7 +161,7 @@ func (e *env) terminated() bool {
 func (e *env) samplesOf(row floats) []state.Sample {
 	e.samples = e.samples[:0]
 	for i, a := range e.layout.Actions {
-		value := row.at(1 + i)
+		value := row.at(firstAction + i)
 		if a.Kind == state.Button && value < 0.5 { // a policy's output is hardly ever exactly 0
 			value = 0
 		}

@@ -197,7 +197,7 @@ func TestEachResetWithOverridesHasATraceThatReplays(t *testing.T) {
 		`{"op": "reset", "set": {"physics/sled.mass": 3, "physics/*.mass": 5}}`, step,
 		`{"op": "reset", "seed": 7, "set": ["physics/sled.mass=4"]}`, step,
 		`{"op": "reset", "seed": 8}`)
-	expect(t, "the traces", traces, []string{path, serve.TracePath(path, 0, 1, 2)})
+	expect(t, "the traces", traces, []string{path, strings.TrimSuffix(path, ".lsdt") + ".2.lsdt"})
 	for i, sets := range [][]string{{"physics/sled.mass=3", "physics/*.mass=5"}, {"physics/*.mass=5", "dice.seed=7", "physics/sled.mass=4"}} {
 		expect(t, "the reply's trace", replies[2*i].Trace, traces[i])
 		r, err := trace.OpenFile(traces[i])

@@ -3,13 +3,8 @@ package serve
 import (
 	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/internal/outputs/describe"
 	"github.com/lsd/lsd/internal/pictures/channels"
 	"github.com/lsd/lsd/pkg/ecs"
@@ -18,7 +13,6 @@ import (
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
-	"github.com/lsd/lsd/pkg/trace"
 )
 
 // env is one world of a session.
@@ -37,32 +31,12 @@ type env struct {
 	calls     []*call
 	closed    bool  // a program has ended the run
 	fatal     error // an error that ends the session
-	restarted bool  // a reset has given overrides or a seed, so more are likely to
+	restarted bool  // a reset has given overrides or a seed; more such resets are likely, so initial is worth keeping
 
 	// For binary requests.
 	layout  *layout
 	samples []state.Sample
 	note    []byte
-}
-
-// TracePath returns the file in which world number env, out of envs, records a run. Runs are counted from 1.
-func TracePath(path string, env, envs, run int) string {
-	ext := filepath.Ext(path)
-	path = strings.TrimSuffix(path, ext)
-	if envs > 1 {
-		path += "-" + strconv.Itoa(env)
-	}
-	if run > 1 {
-		path += "." + strconv.Itoa(run)
-	}
-	return path + ext
-}
-
-func (e *env) tracePath(run int) string {
-	if outfile.IsDevice(e.session.config.Trace) {
-		return e.session.config.Trace
-	}
-	return TracePath(e.session.config.Trace, e.number, e.session.config.Envs, run)
 }
 
 // workers returns the world's share of the session's workers.
@@ -84,45 +58,15 @@ func (e *env) load() error {
 // start starts a run in a world that has just been loaded, with a trace of its own.
 func (e *env) start(w *runtime.World) error {
 	e.initial = nil
-	if config := e.session.config; config.Trace != "" {
-		path, h := e.tracePath(len(e.traces)+1), config.Header
-		h.Settings.Live, h.Settings.OwnInputs, h.Settings.Sets = true, true, e.variant.sets
-		if e.seed != "" {
-			h.Labels = slices.DeleteFunc(slices.Clone(h.Labels), func(l trace.Label) bool { return l.Key == seedName })
-			h.Labels = append(h.Labels, trace.Label{Key: seedName, Value: e.seed})
-		}
-		recorder, err := e.createRecorder(w, path, h)
-		if err != nil {
-			e.recorder = nil
+	if e.session.config.Trace != "" {
+		if err := e.startTrace(w); err != nil {
 			return errors.Join(err, w.Close())
 		}
-		e.recorder, e.traces = recorder, append(e.traces, path)
 	} else if e.restarted && w.Failure() == nil && w.Restorable() {
 		e.initial = w.Capture()
 	}
 	e.world, e.columns, e.closed = w, w.Frame().Columns, false
 	return nil
-}
-
-// createRecorder refuses a numbered name beside a stream, such as /dev/fd/3.2.
-func (e *env) createRecorder(w *runtime.World, path string, h trace.Header) (*replay.Recorder, error) {
-	if output := e.session.config.Trace; path != output && outfile.IsStream(output) {
-		return nil, fault.New(fault.Usage, "a pipe or a descriptor takes one trace, and this session has several").At(output).
-			Hintf("name a file; each world and each run then gets its own")
-	}
-	return replay.Create(w, path, h)
-}
-
-// removeUnusedTrace removes the closed trace of a run that a reset with overrides or a seed began, if it
-// took no step. It would only make a gate of its folder fail.
-func (e *env) removeUnusedTrace() {
-	last := len(e.traces) - 1
-	if last < 1 || e.recorder == nil || e.world.Tick() > 0 || e.world.Failure() != nil || outfile.IsStream(e.traces[last]) {
-		return
-	}
-	if err := os.Remove(e.traces[last]); err == nil {
-		e.traces = e.traces[:last]
-	}
 }
 
 func (e *env) close(complete bool) (err error) {
@@ -190,10 +134,7 @@ func (e *env) checkRunning() error {
 }
 
 func (e *env) step(r *request, rep *reply) error {
-	ticks := int64(1)
-	if r.Ticks != nil {
-		ticks = *r.Ticks
-	}
+	ticks := r.tickCount()
 	if most := scene.MaxTicks - e.world.Tick(); ticks < 1 || ticks > most {
 		return fault.New(fault.Usage, "ticks: expected a number from 1 to %d, found %d", most, ticks).Hintf("the op observe takes no step")
 	}
@@ -256,54 +197,5 @@ func (e *env) queue(c state.Command) error {
 		return err
 	}
 	e.queued = append(e.queued, state.Command{Name: c.Name, Payload: slices.Clone(c.Payload)})
-	return nil
-}
-
-// restore returns the world to a state. If its run is over, it starts a new run first. Queued commands are dropped.
-func (e *env) restore(c state.Command, rep *reply) error {
-	e.queued = nil
-	if e.world.Failure() != nil || e.closed {
-		e.fatal = e.close(true)
-		if e.fatal == nil {
-			e.fatal = e.load()
-		}
-		if e.fatal != nil {
-			return e.fatal
-		}
-	}
-	return e.advance(state.Input{Commands: []state.Command{c}}, rep)
-}
-
-func (e *env) capture() (int64, error) {
-	if err := e.checkRunning(); err != nil {
-		return 0, err
-	}
-	if !e.world.Restorable() {
-		return 0, fault.New(fault.Usage, "a program of this scene can only be started again, so a capture could not be restored").
-			Hintf("have it declare that it is restorable, or give it a savestate; reset works without")
-	}
-	e.world.Save()
-	s, c := e.session, runtime.RestoreCommand(e.world.Frame())
-	if s.captureBytes+int64(len(c.Payload)) > MaxCaptureBytes {
-		return 0, fault.New(fault.Limit, "the %d captures take all of the %d bytes that they may", len(s.captures), int64(MaxCaptureBytes)).Hintf("release some")
-	}
-	s.lastCapture++
-	s.captures[s.lastCapture] = c
-	s.captureBytes += int64(len(c.Payload))
-	return s.lastCapture, nil
-}
-
-// restoreOrRelease restores or releases a capture, which any world may have taken.
-func (e *env) restoreOrRelease(r *request, rep *reply) error {
-	s := e.session
-	c, found := s.captures[*r.Capture]
-	switch {
-	case !found:
-		return fault.New(fault.Usage, "there is no capture %d", *r.Capture).Hintf("use a number that the op capture gave and release has not taken back")
-	case r.Op == "restore":
-		return e.restore(c, rep)
-	}
-	delete(s.captures, *r.Capture)
-	s.captureBytes -= int64(len(c.Payload))
 	return nil
 }

@@ -54,10 +54,7 @@ type layout struct {
 
 // setLayout serves the op layout, which gives all worlds the same one.
 func (s *Session) setLayout(from *env, r *request, rep *reply) error {
-	ticks := int64(1)
-	if r.Ticks != nil {
-		ticks = *r.Ticks
-	}
+	ticks := r.tickCount()
 	if ticks < 1 || ticks > scene.MaxTicks {
 		return fault.New(fault.Usage, "ticks: expected a number from 1 to %d, found %d", scene.MaxTicks, ticks).Hintf("it is the ticks of one control step")
 	}

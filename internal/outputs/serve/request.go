@@ -30,6 +30,14 @@ type request struct {
 	observeKeys // an observe request may give these keys at the top level, instead of under "observe"
 }
 
+// tickCount returns the key ticks, which is 1 by default.
+func (r *request) tickCount() int64 {
+	if r.Ticks == nil {
+		return 1
+	}
+	return *r.Ticks
+}
+
 // observeKeys says what a request observes.
 type observeKeys struct {
 	Objects  names `json:"objects"` // globs

@@ -165,7 +165,7 @@ func (e *env) restart(next *variant, seed string) error {
 	if err != nil {
 		return errors.Join(err, w.Close())
 	}
-	unused := e.recorder != nil && e.world.Tick() == 0 && e.world.Failure() == nil
+	unused := e.traceIsUnused()
 	e.fatal = e.close(true)
 	if e.fatal != nil {
 		return cmp.Or(e.fatal, w.Close())
