@@ -2,10 +2,10 @@ package fieldview
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 
+	"github.com/lsd/lsd/internal/base/wildcard"
 	"github.com/lsd/lsd/pkg/ecs"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -37,9 +37,7 @@ func (k Key) OID() string {
 
 // Matches reports whether a glob chooses the key's row of a table, as "#47*" and "units/*" do.
 func (k Key) Matches(table, glob string) bool {
-	byOID, _ := path.Match(glob, k.OID()) // a malformed glob matches nothing
-	byName, _ := path.Match(glob, table+"/"+k.OID())
-	return byOID || byName
+	return wildcard.Match(glob, k.OID()) || wildcard.Match(glob, table+"/"+k.OID())
 }
 
 // Keys returns a function that reads the key of a row. The field must be a keyed table.
