@@ -37,47 +37,47 @@ func (l *Loader) Schedule(key string, fn func(*Tick) bool) bool {
 	return l.w.workQueue.post(scheduledCall{key, l, fn})
 }
 
-func (m *workQueue) post(next scheduledCall) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.closed {
+func (q *workQueue) post(next scheduledCall) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed {
 		return false
 	}
-	if i := slices.IndexFunc(m.pending, func(old scheduledCall) bool { return old.key == next.key && old.owner == next.owner }); i >= 0 {
-		m.pending[i] = next
+	if i := slices.IndexFunc(q.pending, func(old scheduledCall) bool { return old.key == next.key && old.owner == next.owner }); i >= 0 {
+		q.pending[i] = next
 	} else {
-		m.pending = append(m.pending, next)
+		q.pending = append(q.pending, next)
 	}
-	m.hasPending.Store(true)
+	q.hasPending.Store(true)
 	return true
 }
 
-func (m *workQueue) setClosed(closed bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.closed = closed
+func (q *workQueue) setClosed(closed bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.closed = closed
 }
 
 // runScheduled runs the queued calls. A panic in one is an error of this wake, but not a failure of
 // the run, because the call cannot have changed state.
 func (w *World) runScheduled() (changed bool, err error) {
-	m := &w.workQueue
-	if !m.hasPending.Load() {
+	q := &w.workQueue
+	if !q.hasPending.Load() {
 		return false, nil
 	}
-	m.mu.Lock()
-	calls := m.pending
-	m.pending = nil
-	m.hasPending.Store(false)
-	m.mu.Unlock()
+	q.mu.Lock()
+	calls := q.pending
+	q.pending = nil
+	q.hasPending.Store(false)
+	q.mu.Unlock()
 	return w.runCalls(calls)
 }
 
 func (w *World) runCalls(calls []scheduledCall) (changed bool, err error) {
-	for _, l := range calls {
+	for _, call := range calls {
 		err = errors.Join(err, outsideStepError(w.runGuarded(func() error {
-			w.running, w.derivedOnly = l.owner, true
-			changed = l.fn(&l.owner.tick) || changed
+			w.running, w.derivedOnly = call.owner, true
+			changed = call.fn(&call.owner.tick) || changed
 			return nil
 		})))
 	}

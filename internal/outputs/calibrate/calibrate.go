@@ -52,8 +52,8 @@ func (j *Job) Run(ctx context.Context) (*Fit, error) {
 	return nil, e
 }
 
-// Sets returns the overrides that give the parameters some values.
-func (j *Job) Sets(values []float64) (sets []string) {
+// sets returns the overrides that give the parameters some values.
+func (j *Job) sets(values []float64) (sets []string) {
 	for i, value := range values {
 		sets = append(sets, j.Parameters[i].Set(value))
 	}
@@ -62,7 +62,7 @@ func (j *Job) Sets(values []float64) (sets []string) {
 
 // describe returns some values for a message, without needless digits.
 func (j *Job) describe(values []float64) string {
-	return strings.Join(j.Sets(j.rounded(values)), ", ")
+	return strings.Join(j.sets(j.rounded(values)), ", ")
 }
 
 func (j *Job) rounded(values []float64) []float64 {
@@ -83,11 +83,13 @@ func (j *Job) valuesAt(point []float64) []float64 {
 
 func (r *runner) fit() (*Fit, error) {
 	n := len(r.Parameters)
-	inside := make([]float64, n) // near the middle, with values that no file holds and no two parameters share
-	for i := range inside {
-		inside[i] = 0.5 + 1/float64(137+i)
+	// The marks are near the middle, at values that no file holds and no two parameters share; see authoredValue.
+	marks := make([]float64, n)
+	for i := range marks {
+		marks[i] = 0.5 + 1/float64(137+i)
 	}
-	first := r.runAll(nil, r.valuesAt(inside), r.valuesAt(make([]float64, n)), r.valuesAt(slices.Repeat([]float64{1}, n)))
+	lows, highs := make([]float64, n), slices.Repeat([]float64{1}, n)
+	first := r.runAll(nil, r.valuesAt(marks), r.valuesAt(lows), r.valuesAt(highs))
 	authored, marked := first[0], first[1]
 	if err := r.checkFirstTrials(first); err != nil {
 		return nil, err
@@ -113,10 +115,10 @@ func (r *runner) fit() (*Fit, error) {
 }
 
 // checkFirstTrials returns an error that no choice of values would cure, or that of a bound which its
-// column refuses. The trials are the scene as authored, and then with values inside and at each bound.
+// column refuses. The trials are the scene as authored, and then at the marks and at each bound.
 func (r *runner) checkFirstTrials(trials []*trial) error {
-	authored, inside := trials[0], trials[1]
-	if codeOf(authored.err) != fault.Run && authored.err != nil && inside.err != nil {
+	authored, marked := trials[0], trials[1]
+	if authored.err != nil && codeOf(authored.err) != fault.Run && marked.err != nil {
 		return authored.err
 	}
 	for _, t := range trials[1:] {

@@ -22,7 +22,7 @@ type trial struct {
 	calibration.Record
 	residual float64
 	bundle   *scene.Bundle
-	// Those of playing, such as a refused command, may depend on the values.
+	// The warnings of playing, such as one of a refused command, may depend on the values.
 	loadWarnings, playWarnings []*fault.Error
 }
 
@@ -76,7 +76,7 @@ func (r *runner) errorsAt(point []float64) []float64 {
 // play builds the scene with a trial's values, and plays it up to the last measurement.
 func (r *runner) play(t *trial) (err error) {
 	plan := r.Plan
-	plan.Project, err = r.Build(r.Sets(t.values))
+	plan.Project, err = r.Build(r.sets(t.values))
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (r *runner) play(t *trial) (err error) {
 	residual := calibration.Residual(opts.Registry, run.World)
 	if residual == nil {
 		return fault.New(fault.Scene, "the run ends at tick %d, and has reached no measurement", run.World.Tick()).At(plan.Project.Path).
-			Hintf("time is in seconds from the start of the run; to count from the earliest row, name the column timestamp")
+			Hintf(calibration.TimeHint)
 	}
 	t.residual = *residual
 	return nil

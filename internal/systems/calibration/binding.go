@@ -37,28 +37,28 @@ func (t target) split(quantities []*quantity) (own, shared []*quantity) {
 type binding struct {
 	probes  []*probe
 	probeOf map[*quantity]*probe
-	// misfits are the columns that mean nothing for the target. They must be empty in its rows.
-	misfits []misfit
+	// unbound has the columns that mean nothing for the target. They must be empty in its rows.
+	unbound []unboundColumn
 }
 
-type misfit struct {
+type unboundColumn struct {
 	column  *scene.Column
 	problem func() *fault.Error
 }
 
 // bind finds the quantity that each column is of a target. A target's own come before the world's.
-func (g *log) bind(t target) *binding {
+func (log *logReader) bind(t target) *binding {
 	b := &binding{probeOf: map[*quantity]*probe{}}
-	for _, c := range g.columns {
-		own, shared := t.split(g.quantities.candidates(c.Name))
+	for _, c := range log.columns {
+		own, shared := t.split(log.quantities.candidates(c.Name))
 		found := matches(own, c.Name)
 		if found == nil {
 			found = matches(shared, c.Name)
 		}
 		if found == nil {
-			b.misfits = append(b.misfits, misfit{c, func() *fault.Error { return g.lacks(t, c.Name) }})
-		} else if problem := b.add(g, t, c, found); problem != nil {
-			b.misfits = append(b.misfits, misfit{c, func() *fault.Error { return problem }})
+			b.unbound = append(b.unbound, unboundColumn{c, func() *fault.Error { return log.lacks(t, c.Name) }})
+		} else if problem := b.add(log, t, c, found); problem != nil {
+			b.unbound = append(b.unbound, unboundColumn{c, func() *fault.Error { return problem }})
 		}
 	}
 	for _, p := range b.probes {
@@ -68,18 +68,18 @@ func (g *log) bind(t target) *binding {
 }
 
 // lacks returns the error for a column that the target has no quantity for.
-func (g *log) lacks(t target, column string) *fault.Error {
-	own, _ := t.split(g.quantities.all)
-	name := matches(g.quantities.all, column)[0].name
+func (log *logReader) lacks(t target, column string) *fault.Error {
+	own, _ := t.split(log.quantities.all)
+	name := matches(log.quantities.all, column)[0].name
 	var subject string
 	switch t.subject {
 	case ofWorld:
 		return fault.New(fault.Scene, "%s: the row does not say whose %s this is", column, name).
 			Hintf("give it an oid or a joint, or give params: {object: …} for every row")
 	case ofJoint:
-		subject = "the joint " + strconv.Quote(g.joints[t.index])
+		subject = "the joint " + strconv.Quote(log.joints[t.index])
 	case ofObject:
-		subject = strconv.Quote(g.l.Bundle().Ref(scene.Row(t.index)))
+		subject = strconv.Quote(log.l.Bundle().Ref(scene.Row(t.index)))
 	}
 	if stem, isItem := strings.CutSuffix(column, "_0"); isItem && matches(own, stem) != nil {
 		return fault.New(fault.Scene, "%s: expected one number for %s, found a list", stem, subject).Hintf(listHint)
@@ -95,7 +95,7 @@ func (g *log) lacks(t target, column string) *fault.Error {
 }
 
 // add gives a column to the probe of the quantity that it names.
-func (b *binding) add(g *log, t target, c *scene.Column, found []match) *fault.Error {
+func (b *binding) add(log *logReader, t target, c *scene.Column, found []match) *fault.Error {
 	m := found[0]
 	switch {
 	case len(found) > 1:
@@ -108,8 +108,8 @@ func (b *binding) add(g *log, t target, c *scene.Column, found []match) *fault.E
 	}
 	p := b.probeOf[m.quantity]
 	if p == nil {
-		p = &probe{quantity: m.quantity, weight: g.weight}
-		p.raw, _ = g.l.Field(m.field.Owner, m.field.Name)
+		p = &probe{quantity: m.quantity, weight: log.weight}
+		p.raw, _ = log.l.Field(m.field.Owner, m.field.Name)
 		if m.subject != ofWorld {
 			p.row = t.index
 		}

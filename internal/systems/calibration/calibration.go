@@ -22,7 +22,7 @@ import (
 // Name is the system's name, and the role of its members.
 const Name = "calibration"
 
-// Edition is the one that the system came with.
+// Edition is the edition that introduced the system.
 const Edition = 2
 
 const (
@@ -103,7 +103,7 @@ func (s *system) prepare(l *runtime.Loader, port scene.TablePort[row], settings 
 		if err := cmp.Or(rowsErr, paramsErr); err != nil {
 			return err
 		}
-		log, err := newLog(l, m, p.Weight)
+		log, err := newLogReader(l, m, p.Weight)
 		if err != nil {
 			return err
 		}

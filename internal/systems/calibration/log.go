@@ -16,8 +16,8 @@ import (
 
 const listHint = "write it without brackets, and with a minus sign if it is negative"
 
-// log turns one member's table into measurements, and fails the load for its bad rows.
-type log struct {
+// logReader turns one member's table into measurements, and fails the load for its bad rows.
+type logReader struct {
 	l          *runtime.Loader
 	member     *scene.Member
 	weight     float64
@@ -29,36 +29,36 @@ type log struct {
 	reported   map[string]bool // the faults that have been reported, each by its subject
 }
 
-func newLog(l *runtime.Loader, m *scene.Member, weight float64) (*log, error) {
+func newLogReader(l *runtime.Loader, m *scene.Member, weight float64) (*logReader, error) {
 	var fields []state.Field
 	for _, raw := range l.Fields() {
 		fields = append(fields, raw.Info())
 	}
-	g := &log{l: l, member: m, weight: weight, quantities: newCatalog(quantitiesOf(fields)), bindings: map[target]*binding{}, reported: map[string]bool{}}
+	log := &logReader{l: l, member: m, weight: weight, quantities: newCatalog(quantitiesOf(fields)), bindings: map[target]*binding{}, reported: map[string]bool{}}
 	var unknown []*scene.Column
-	g.columns, unknown = splitColumns(m, g.quantities)
+	log.columns, unknown = splitColumns(m, log.quantities)
 	for _, c := range unknown { // (0.5) is a list, or a spreadsheet's way to write −0.5
-		if name, isItem := strings.CutSuffix(c.Name, "_0"); isItem && matches(g.quantities.all, name) != nil {
+		if name, isItem := strings.CutSuffix(c.Name, "_0"); isItem && matches(log.quantities.all, name) != nil {
 			return nil, m.Errorf(portName, firstValue(m, c), "%s: expected one number, found a list", name).Hintf(listHint)
 		}
 	}
-	if d := m.Table(portName); g.columns == nil && d != nil && d.Rows > 0 {
+	if d := m.Table(portName); log.columns == nil && d != nil && d.Rows > 0 {
 		if unknown != nil {
-			return nil, unknownColumn(l.Bundle(), m, unknown[0], g.quantities.all)
+			return nil, unknownColumn(l.Bundle(), m, unknown[0], log.quantities.all)
 		}
 		return nil, m.Errorf(portName, 0, "expected a measured column, found none with numbers").
 			Hintf("add position, rotation, or the name of another field")
 	}
-	if !slices.ContainsFunc(g.quantities.all, isOfJoint) {
-		return g, nil
+	if !slices.ContainsFunc(log.quantities.all, isOfJoint) {
+		return log, nil
 	}
 	var err error
-	g.joints, err = joint.Names(l.Bundle())
-	g.jointIndex = map[string]int{}
-	for i, name := range slices.Backward(g.joints) { // the first of a name counts
-		g.jointIndex[name] = i
+	log.joints, err = joint.Names(l.Bundle())
+	log.jointIndex = map[string]int{}
+	for i, name := range slices.Backward(log.joints) { // the first of a name counts
+		log.jointIndex[name] = i
 	}
-	return g, err
+	return log, err
 }
 
 // splitColumns returns the columns of a member's table that name a quantity, and those that name nothing.
@@ -78,11 +78,11 @@ func splitColumns(m *scene.Member, quantities catalog) (measured, unknown []*sce
 
 // measurements returns those of the rows that lie in the member's window. Rows of one time are
 // ordered by their target, so that the order in the file does not change how a sum rounds.
-func (g *log) measurements(rows []row) (all []measurement) {
-	window := g.member.Window.Ticks(g.l.Bundle().Rate)
+func (log *logReader) measurements(rows []row) (all []measurement) {
+	window := log.member.Window.Ticks(log.l.Bundle().Rate)
 	for i, r := range rows {
-		ticks := g.l.Bundle().Rate.Ticks(r.Time)
-		probes := g.probesOf(r, i)
+		ticks := log.l.Bundle().Rate.Ticks(r.Time)
+		probes := log.probesOf(r, i)
 		if !inWindow(window, ticks) {
 			continue
 		}
@@ -106,29 +106,29 @@ func inWindow(window scene.Interval, ticks float64) bool {
 }
 
 // probesOf returns the probes for which the i-th row has a value. It fails the load for a bad row.
-func (g *log) probesOf(r row, i int) (measured []*probe) {
-	t, problem := g.targetOf(r)
+func (log *logReader) probesOf(r row, i int) (measured []*probe) {
+	t, problem := log.targetOf(r)
 	if problem != nil {
-		g.failOnce(problem.Message, i, problem)
+		log.failOnce(problem.Message, i, problem)
 		return nil
 	}
-	if g.bindings[t] == nil {
-		g.bindings[t] = g.bind(t)
+	if log.bindings[t] == nil {
+		log.bindings[t] = log.bind(t)
 	}
-	for _, m := range g.bindings[t].misfits {
-		if m.column.Has(i) {
-			if !g.reported[m.column.Name] { // the error takes long to work out
-				g.failOnce(m.column.Name, i, m.problem())
+	for _, u := range log.bindings[t].unbound {
+		if u.column.Has(i) {
+			if !log.reported[u.column.Name] { // the error takes long to work out
+				log.failOnce(u.column.Name, i, u.problem())
 			}
 			return nil
 		}
 	}
-	for _, p := range g.bindings[t].probes {
+	for _, p := range log.bindings[t].probes {
 		if !slices.ContainsFunc(p.columns, func(c probeColumn) bool { return c.Has(i) }) {
 			continue
 		}
 		if problem := p.check(i); problem != nil {
-			g.failOnce(problem.Message, i, problem)
+			log.failOnce(problem.Message, i, problem)
 			return nil
 		}
 		measured = append(measured, p)
@@ -138,21 +138,21 @@ func (g *log) probesOf(r row, i int) (measured []*probe) {
 
 // failOnce fails the load at a row, unless it has already failed for the same subject, such as a
 // column. A program writes a log, so a mistake in one row is in hundreds.
-func (g *log) failOnce(subject string, row int, problem *fault.Error) {
-	if !g.reported[subject] {
-		g.reported[subject] = true
-		g.l.Fail(g.member.Errorf(portName, row, "%s", problem.Message).Hintf("%s", problem.Hint))
+func (log *logReader) failOnce(subject string, row int, problem *fault.Error) {
+	if !log.reported[subject] {
+		log.reported[subject] = true
+		log.l.Fail(log.member.Errorf(portName, row, "%s", problem.Message).Hintf("%s", problem.Hint))
 	}
 }
 
-func (g *log) targetOf(r row) (target, *fault.Error) {
-	index, known := g.jointIndex[r.Joint]
+func (log *logReader) targetOf(r row) (target, *fault.Error) {
+	index, known := log.jointIndex[r.Joint]
 	hasJoint := known || !table.IsMissing(r.Joint)
 	switch {
 	case hasJoint && r.Object.Set:
 		return target{}, fault.New(fault.Scene, "expected an oid or a joint, found both").Hintf("give each a row of its own")
 	case hasJoint && !known:
-		return target{}, fault.New(fault.Scene, "there is no joint %q", r.Joint).Hintf("the scene has no joints").Suggest(r.Joint, g.joints)
+		return target{}, fault.New(fault.Scene, "there is no joint %q", r.Joint).Hintf("the scene has no joints").Suggest(r.Joint, log.joints)
 	case hasJoint:
 		return target{ofJoint, index}, nil
 	case r.Object.Set:
@@ -162,15 +162,15 @@ func (g *log) targetOf(r row) (target, *fault.Error) {
 }
 
 // spread returns the widest range of any measured column, weighted.
-func (g *log) spread() (widest float64) {
-	for _, c := range g.columns {
+func (log *logReader) spread() (widest float64) {
+	for _, c := range log.columns {
 		lo, hi := math.Inf(1), math.Inf(-1)
-		for row := range g.member.Table(portName).Rows {
+		for row := range log.member.Table(portName).Rows {
 			if c.Has(row) {
 				lo, hi = min(lo, c.Numbers(row)[0]), max(hi, c.Numbers(row)[0])
 			}
 		}
 		widest = max(widest, hi-lo)
 	}
-	return g.weight * min(widest, largestError)
+	return log.weight * min(widest, largestError)
 }

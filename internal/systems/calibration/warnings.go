@@ -10,20 +10,23 @@ import (
 	"github.com/lsd/lsd/pkg/scene"
 )
 
+// TimeHint is the hint for a run that reaches none of its measurements.
+const TimeHint = "time is in seconds from the start of the run; to count from the earliest row, name the column timestamp"
+
 // Warnings says which measurements a run of some ticks leaves out: the columns that name no field,
 // and the rows that come after its end. A build cannot tell, because it knows neither.
 func Warnings(registry runtime.Registry, w *runtime.World, ticks int64) (warnings []*fault.Error) {
 	if !Plays(registry, w) {
 		return nil
 	}
-	quantities := quantitiesOf(w.Schema().Fields)
+	quantities := newCatalog(quantitiesOf(w.Schema().Fields))
 	for _, m := range w.Bundle().Members {
 		if !isOurs(m) || m.Table(portName).Rows == 0 {
 			continue
 		}
-		_, unknown := splitColumns(m, newCatalog(quantities))
+		_, unknown := splitColumns(m, quantities)
 		for _, c := range unknown[:min(len(unknown), fault.MaxListed)] {
-			warnings = append(warnings, unknownColumn(w.Bundle(), m, c, quantities))
+			warnings = append(warnings, unknownColumn(w.Bundle(), m, c, quantities.all))
 		}
 		if late := lateRows(m, w.Bundle().Rate, ticks); late != nil {
 			warnings = append(warnings, late)
@@ -43,7 +46,8 @@ func ClosedEarly(registry runtime.Registry, w *runtime.World, ticks int64) (warn
 			continue
 		}
 		first, late := rowsAfter(m, w.Bundle().Rate, w.Tick())
-		if _, known := rowsAfter(m, w.Bundle().Rate, ticks); late > known {
+		_, alreadyWarnedOf := rowsAfter(m, w.Bundle().Rate, ticks)
+		if late > alreadyWarnedOf {
 			e := m.Errorf(portName, first, "the program closes at tick %d, so the residual leaves out %d of the %d rows, from this one on", w.Tick(), late, m.Table(portName).Rows)
 			warnings = append(warnings, e.Hintf("let it play on, or end the window of %s sooner", m.ID))
 		}
@@ -69,7 +73,7 @@ func unknownColumn(bundle *scene.Bundle, m *scene.Member, c *scene.Column, quant
 	if ours := jointSynonyms[column]; matches(quantities, ours) != nil && slices.ContainsFunc(quantities, isOfJoint) {
 		return e.Hintf("for a joint, did you mean %q?", ours)
 	}
-	if cut := strings.LastIndexAny(column, "_. "); cut > 0 { // it may end in a part, as velocty_x does
+	if cut := strings.LastIndexAny(column, partSeparators); cut > 0 { // it may end in a part, as velocty_x does
 		if near, ok := fault.Nearest(column[:cut], namesOf(quantities)); ok && near != column[:cut] {
 			return e.Hintf("did you mean %q?", near+column[cut:])
 		}
@@ -118,7 +122,7 @@ func lateRows(m *scene.Member, rate scene.Rate, ticks int64) *fault.Error {
 	}
 	e := m.Errorf(portName, first, "the run ends at %g s, so the residual leaves out %d of the %d rows, from this one on", rate.Seconds(ticks), late, d.Rows)
 	if late == d.Rows {
-		return e.Hintf("time is in seconds from the start of the run; to count from the earliest row, name the column timestamp")
+		return e.Hintf(TimeHint)
 	}
 	return e.Hintf("raise the duration to %gs, or end the window of %s sooner", d.Column("time").Numbers(d.Rows - 1)[0], m.ID)
 }

@@ -52,7 +52,7 @@ func System() runtime.System {
 			l.OnLast(runtime.Start, s.step)
 			l.On(runtime.After, s.step)
 			l.OnEnd(s.end)
-			l.OnSpawn(s.forget)
+			l.OnSpawn(s.endStreaks)
 			return nil
 		},
 	}
@@ -118,8 +118,8 @@ func (s *system) step(t *runtime.Tick) error {
 	return nil
 }
 
-// forget gives a copy that has been spawned the whole of each check's time of grace again.
-func (s *system) forget(t *runtime.Tick, objects []scene.Row) {
+// endStreaks lets each condition be false for its whole time again, for a copy that has been spawned.
+func (s *system) endStreaks(t *runtime.Tick, objects []scene.Row) {
 	for _, c := range s.checks {
 		if c.hi == c.lo || c.hi > s.histories.Len() {
 			continue

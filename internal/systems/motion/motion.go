@@ -32,21 +32,6 @@ func (m mover) accelerates() bool { return m.Acceleration != geom.Vec3{} }
 func (m mover) moves() bool       { return m.Velocity != geom.Vec3{} || m.accelerates() }
 func (m mover) spins() bool       { return m.Spin != geom.Vec3{} }
 
-// fastestIntegrator returns the fastest integrator for a set. It asks the loader only if SIMD code
-// could run, because asking tells the self-test that there are two paths to compare.
-func fastestIntegrator(l *runtime.Loader, set *runtime.Set[mover]) advance.Integrator {
-	first := 0 // of the current run of consecutive rows
-	for i := range set.Len() {
-		if int(set.Object(i)-set.Object(first)) != i-first {
-			first = i
-		}
-		if advance.Vectorizes(i - first + 1) {
-			return advance.Fastest(l.Plain())
-		}
-	}
-	return advance.Integrator{}
-}
-
 // load declares the system's fields, its claims and its work for each tick.
 func load(l *runtime.Loader, movers *runtime.Set[mover]) error {
 	velocity := runtime.PerObject(movers, "velocity", func(m mover) geom.Vec3 { return m.Velocity }, runtime.Tags(`unit:"m/s"`))
@@ -62,37 +47,39 @@ func load(l *runtime.Loader, movers *runtime.Set[mover]) error {
 			v[i] = v[i].AddScaled(s.Rows[i].Acceleration, s.Dt)
 		}
 	})
-	each := func(set *runtime.Set[mover], move func(advance.Integrator, *runtime.Span[mover])) {
-		integrator := fastestIntegrator(l, set)
-		set.Each(runtime.Before, func(s *runtime.Span[mover]) { move(integrator, s) })
-	}
-	each(moving.Where(func(m mover) bool { return !m.spins() }), func(integrator advance.Integrator, s *runtime.Span[mover]) {
+	integrate(l, moving.Where(func(m mover) bool { return !m.spins() }), func(integrator advance.Integrator, s *runtime.Span[mover]) {
 		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
 	})
-	each(spinning.Where(func(m mover) bool { return !m.moves() }), func(integrator advance.Integrator, s *runtime.Span[mover]) {
+	integrate(l, spinning.Where(func(m mover) bool { return !m.moves() }), func(integrator advance.Integrator, s *runtime.Span[mover]) {
 		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
 	// Objects that both move and spin get one pass for both.
-	each(moving.Where(mover.spins), func(integrator advance.Integrator, s *runtime.Span[mover]) {
+	integrate(l, moving.Where(mover.spins), func(integrator advance.Integrator, s *runtime.Span[mover]) {
 		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
 		integrator.Angular(rotation.Write(s), spin.Read(s), s.Dt)
 	})
 	l.Prepare(func() error {
-		// A spawn may give a velocity to a copy that was authored with none, unless another system moves it.
-		launched := movers.Where(func(m mover) bool {
-			if m.moves() || l.Bundle().MemberOf(m.Object).Copies() == nil {
-				return false
-			}
-			by := runtime.ClaimedBy(l, runtime.Position(), m.Object)
-			return by == "" || by == "scenegraph"
-		})
-		if launched.Len() > 0 {
-			claim := runtime.Claims(launched, runtime.Position())
-			each(launched, func(integrator advance.Integrator, s *runtime.Span[mover]) {
-				integrator.Linear(claim.Write(s), velocity.Read(s), s.Dt)
-			})
-		}
+		moveLaunchedCopies(l, movers, velocity)
 		return nil
 	})
 	return nil
+}
+
+// moveLaunchedCopies moves the copies of prefabs that were authored with no velocity, since a spawn may
+// give them one. It leaves out those that another system moves.
+func moveLaunchedCopies(l *runtime.Loader, movers *runtime.Set[mover], velocity *runtime.Column[geom.Vec3]) {
+	launched := movers.Where(func(m mover) bool {
+		if m.moves() || l.Bundle().MemberOf(m.Object).Copies() == nil {
+			return false
+		}
+		by := runtime.ClaimedBy(l, runtime.Position(), m.Object)
+		return by == "" || by == "scenegraph"
+	})
+	if launched.Len() == 0 {
+		return
+	}
+	position := runtime.Claims(launched, runtime.Position())
+	integrate(l, launched, func(integrator advance.Integrator, s *runtime.Span[mover]) {
+		integrator.Linear(position.Write(s), velocity.Read(s), s.Dt)
+	})
 }

@@ -39,8 +39,12 @@ func (p *propagator) separateCopies(l *runtime.Loader, order, depths []int) (oth
 	for _, level := range levels {
 		p.copyLevels = append(p.copyLevels, runtime.Select(l, level, func(child memberLink) scene.Row { return child.Object }).InPlay())
 	}
+	p.followSpawns(l, depths)
+	return others
+}
 
-	// A spawn may come after this system's last turn in a tick, so the copy's children follow at once.
+// followSpawns moves a copy's children as soon as it is spawned, which may be after this system's last turn in a tick.
+func (p *propagator) followSpawns(l *runtime.Loader, depths []int) {
 	var spawned []int
 	l.OnSpawn(func(t *runtime.Tick, objects []scene.Row) {
 		spawned = spawned[:0]
@@ -55,7 +59,6 @@ func (p *propagator) separateCopies(l *runtime.Loader, order, depths []int) (oth
 			p.moveOne(t, p.children.Rows()[i])
 		}
 	})
-	return others
 }
 
 // moveCopies is [propagator.run] for the children that separateCopies set aside.
@@ -64,7 +67,7 @@ func (p *propagator) moveCopies(t *runtime.Tick) (complete bool) {
 	for _, level := range p.copyLevels {
 		for span := range level.Spans(t) {
 			for _, child := range span.Rows {
-				if t.Tick > 0 && !t.Active(child.member) {
+				if !mayMove(t, child.member) {
 					complete = false
 					continue
 				}

@@ -78,13 +78,16 @@ func (p *propagator) readPoses(t *runtime.Tick) {
 	p.positions, p.rotations, p.localPositions, p.localRotations = t.Positions(), t.Rotations(), p.localPosition.All(), p.localRotation.All()
 }
 
+// mayMove reports whether a member's children move in this tick. At tick 0 all are placed, whatever their windows.
+func mayMove(t *runtime.Tick, m *scene.Member) bool { return t.Tick == 0 || t.Active(m) }
+
 // run moves the children, and reports false if it has left any out because they are outside their windows.
 func (p *propagator) run(t *runtime.Tick) (complete bool) {
 	p.readPoses(t)
 	complete = true
 	for k := range p.steps {
 		for _, i := range p.steps[k].serial {
-			if t.Tick > 0 && !t.Active(p.children.Member(i)) {
+			if !mayMove(t, p.children.Member(i)) {
 				complete = false
 				continue
 			}
@@ -94,7 +97,7 @@ func (p *propagator) run(t *runtime.Tick) (complete bool) {
 		for i := range p.steps[k].wide {
 			b := &p.steps[k].wide[i]
 			switch {
-			case t.Tick > 0 && !t.Active(b.member):
+			case !mayMove(t, b.member):
 				complete = false
 			case p.anyMoves(b):
 				p.position.Scatter(t, b.rows) // this lets the jobs write those rows of p.positions

@@ -11,8 +11,8 @@ import (
 // unbounded is the size from which a limit, an effort or a velocity stands for none.
 const unbounded = 1e15
 
-// rounding is how far, in radians or metres, a position may be off without a warning.
-const rounding = 1e-3
+// positionTolerance is how far, in radians or metres, a position may be off without a warning.
+const positionTolerance = 1e-3
 
 // addJoint adds the row of the joint between a body and its parent.
 func (x *expander) addJoint(l *link) {
@@ -66,12 +66,12 @@ func (x *expander) putDrive(r row, j *urdf.Joint) {
 	if motor != x.Motor && motor != "position" { // the gains are meant for another kind of motor
 		stiffness, damping = 0, 0
 	}
-	if motor == "position" { // the file's damping is no part of the motor's effort, even if an override adds a stiffness
-		ofMotor := 0.0
-		if stiffness > 0 {
-			ofMotor, damping = damping, 0
-		}
-		r.number("motor_damping", ofMotor)
+	switch {
+	case motor == "position" && stiffness > 0:
+		r.number("motor_damping", damping)
+		damping = 0
+	case motor == "position": // if an override adds a stiffness, the file's damping must not become the motor's
+		r.number("motor_damping", 0)
 	}
 	r.number("damping", j.Damping+damping)
 	r.number("stiffness", stiffness)
@@ -90,7 +90,8 @@ func (x *expander) checkMimicLimits(j *urdf.Joint) {
 		from, to = float64(j.Multiplier*j.Mimic.Lower)+j.Offset, float64(j.Multiplier*j.Mimic.Upper)+j.Offset
 	}
 	from, to = min(from, to), max(from, to)
-	if j.Limited && (from < j.Lower-rounding || to > j.Upper+rounding) {
+	if j.Limited && (from < j.Lower-positionTolerance || to > j.Upper+positionTolerance) {
+		// Adding 0 turns −0 into 0.
 		x.Warnings.Once("mimic limits", x.robot.Errorf(j.Line, "joint %q mimics %q from %.4g to %.4g, but its own limits are %v and %v, and they stop both joints", j.Name, j.Mimic.Name, from+0, to+0, j.Lower, j.Upper).
 			Hintf("widen its limits, or check the sign of its multiplier"))
 	}
@@ -100,7 +101,7 @@ func (x *expander) checkMimicLimits(j *urdf.Joint) {
 func (x *expander) checkStart(j *urdf.Joint) {
 	asked, given := x.Start[j.Name]
 	switch taken := x.startOf(j); {
-	case !given || math.Abs(asked-taken) <= rounding:
+	case !given || math.Abs(asked-taken) <= positionTolerance:
 	case j.Mimic != nil:
 		x.Warnings.Once("start "+j.Name, x.robot.Errorf(j.Line, "joint %q mimics %q, so it starts at %v and not at %v", j.Name, j.Mimic.Name, taken, asked).Hintf("give the start of that joint"))
 	default:
@@ -135,14 +136,14 @@ func (x *expander) putMotor(r row, j *urdf.Joint, motor string) {
 	}
 }
 
-// putTopSpeed fills in the file's velocity. binds says whether the joint's motor is of a kind that keeps to it.
-func (x *expander) putTopSpeed(r row, j *urdf.Joint, binds bool) {
+// putTopSpeed fills in the file's velocity. obeyed says whether the joint's motor is of a kind that keeps to it.
+func (x *expander) putTopSpeed(r row, j *urdf.Joint, obeyed bool) {
 	switch {
 	case j.Velocity == nil || *j.Velocity >= unbounded:
 	case *j.Velocity > 0:
 		r.number("max_speed", *j.Velocity)
 		r.text("caps_speed", "true")
-	case binds:
+	case obeyed:
 		x.Warnings.Once("velocity", x.robot.Errorf(j.Line, "joint %q has a velocity of %v, which is taken for none given", j.Name, *j.Velocity).Hintf("give it the motor's top speed"))
 	}
 }

@@ -29,6 +29,9 @@ func (x *expander) place(from *urdf.Link, parent *link) *link {
 	x.links = append(x.links, l)
 	if parent == nil {
 		l.pose, l.static = x.Pose, !x.Free || x.isWorld(from)
+		if x.Free && l.static {
+			x.warnIfTiedToWorld(from)
+		}
 		if x.Up == geom.UpY { // a URDF file is z-up
 			l.pose.Rotation = l.pose.Rotation.Mul(zToY())
 		}
@@ -52,14 +55,15 @@ func (x *expander) place(from *urdf.Link, parent *link) *link {
 // has that name and no mass, and no link is fixed to it.
 func (x *expander) isWorld(root *urdf.Link) bool {
 	fixedToIt := func(l *urdf.Link) bool { return l.Parent == root && l.Joint.Type == urdf.Fixed }
-	if root.Name != "world" || root.Mass > 0 || slices.ContainsFunc(x.robot.Links, fixedToIt) {
-		return false
-	}
+	return root.Name == "world" && root.Mass <= 0 && !slices.ContainsFunc(x.robot.Links, fixedToIt)
+}
+
+// warnIfTiedToWorld warns of a joint that holds a robot to the world, though its base was to be free.
+func (x *expander) warnIfTiedToWorld(root *urdf.Link) {
 	if i := slices.IndexFunc(x.robot.Links, func(l *urdf.Link) bool { return l.Parent == root && l.Joint.Type != urdf.Floating }); i >= 0 {
 		j := x.robot.Links[i].Joint
 		x.Warnings.Once("world", x.robot.Errorf(j.Line, "joint %q ties the robot to the link world, so its base is not free", j.Name).Hintf("make that joint floating, or leave out base: free"))
 	}
-	return true
 }
 
 // placeOnPlane replaces a planar joint by two sliders and a hinge, with massless links between them.

@@ -23,7 +23,7 @@ var (
 const (
 	// shortestStep ends a descent whose cost keeps falling by a large fraction, as it does towards 0.
 	shortestStep = 1e-7
-	// longestStep keeps a step from leaping to a far corner on the word of a slope that is nearly flat.
+	// longestStep keeps a step from leaping to a far corner where the slope is nearly flat.
 	longestStep = 0.5
 
 	// The damping is a fraction of the greatest curvature, and is the same on every axis. So an axis
@@ -131,7 +131,7 @@ func (m model) step(from []float64, damping float64) []float64 {
 	for len(free) > 0 {
 		var downhill []float64
 		for _, i := range free {
-			downhill = append(downhill, -m.gradient[i]-dot(m.curvature[i], slope(from, to, 1)))
+			downhill = append(downhill, -m.gradient[i]-dot(m.curvature[i], difference(from, to)))
 		}
 		step := solve(submatrix(m.curvature, free, float64(damping*greatest)), downhill)
 		first := firstToLeave(from, free, step)
@@ -162,7 +162,7 @@ func firstToLeave(from []float64, free []int, step []float64) int {
 
 // gain returns by how much the model says that a step lowers the cost.
 func (m model) gain(from, to []float64) (gain float64) {
-	step := slope(from, to, 1)
+	step := difference(from, to)
 	for i, d := range step {
 		gain -= float64(d * (float64(2*m.gradient[i]) + dot(m.curvature[i], step)))
 	}

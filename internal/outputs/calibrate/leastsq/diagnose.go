@@ -72,7 +72,7 @@ func Diagnose(f Function, s Solution, floor float64) Diagnosis {
 // isFlat reports whether none of an axis's probes is further than a squared distance from the errors.
 // The last two are at its bounds, and at least one of them must have worked.
 func isFlat(errors []float64, probes [][]float64, within float64) bool {
-	differs := func(probe []float64) bool { return probe != nil && sumOfSquares(slope(errors, probe, 1)) > within }
+	differs := func(probe []float64) bool { return probe != nil && sumOfSquares(difference(errors, probe)) > within }
 	return !slices.ContainsFunc(probes, differs) && (probes[2] != nil || probes[3] != nil)
 }
 
@@ -107,7 +107,9 @@ func inverseCorrelations(columns [][]float64) [][]float64 {
 	}
 	inverse := make([][]float64, len(columns))
 	for i := range inverse {
-		inverse[i] = solve(submatrix(cosines, all, ridge), moved(make([]float64, len(columns)), i, 1))
+		unit := make([]float64, len(columns))
+		unit[i] = 1
+		inverse[i] = solve(submatrix(cosines, all, ridge), unit)
 	}
 	return inverse
 }

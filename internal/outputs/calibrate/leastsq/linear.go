@@ -20,6 +20,9 @@ func slope(from, to []float64, run float64) []float64 {
 	return out
 }
 
+// difference returns to − from.
+func difference(from, to []float64) []float64 { return slope(from, to, 1) }
+
 // gram returns the dot product of each pair of columns.
 func gram(columns [][]float64) [][]float64 {
 	products := make([][]float64, len(columns))
