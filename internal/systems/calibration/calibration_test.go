@@ -170,9 +170,10 @@ func TestABuiltSceneKeepsItsMeasurements(t *testing.T) {
 
 func TestBadRows(t *testing.T) {
 	for log, want := range map[string][]string{
-		"time,oid,x\n0,puck,1\n1,puck,(2)":                             {"log.csv:3", "found a list"},
-		"time,joint,speed\n0,rail,1\n1,rail,(2)":                       {"log.csv:3", "found a list"},
-		"time,joint,position\n0,rail,1\n1,rail,(2)":                    {"log.csv:3", "found a list"},
+		"time,oid,x\n0,puck,1\n1,puck,[2]":                             {"log.csv:3", "found a list"},
+		"time,joint,speed\n0,rail,1\n1,rail,[2]":                       {"log.csv:3", "found a list"},
+		"time,joint,position\n0,rail,1\n1,rail,[2]":                    {"log.csv:3", "found a list"},
+		"time,oid,x\n0,puck,1\n1,puck,(2)":                             {"log.csv:3", `"(2)"`},
 		"time,rail\n0,1":                                               {"put rail in a column named joint"},
 		"time,Rail.position\n0,1":                                      {"put rail in a column named joint"},
 		"time,puck_position_x\n0,1":                                    {"put puck in a column named oid"},

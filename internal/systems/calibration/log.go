@@ -14,7 +14,7 @@ import (
 	"github.com/lsd/lsd/pkg/state"
 )
 
-const listHint = "write it without brackets, and with a minus sign if it is negative"
+const listHint = "write it without brackets"
 
 // logReader turns one member's table into measurements, and fails the load for its bad rows.
 type logReader struct {
@@ -37,7 +37,7 @@ func newLogReader(l *runtime.Loader, m *scene.Member, weight float64) (*logReade
 	log := &logReader{l: l, member: m, weight: weight, quantities: newCatalog(quantitiesOf(fields)), bindings: map[target]*binding{}, reported: map[string]bool{}}
 	var unknown []*scene.Column
 	log.columns, unknown = splitColumns(m, log.quantities)
-	for _, c := range unknown { // (0.5) is a list, or a spreadsheet's way to write −0.5
+	for _, c := range unknown { // the cell [0.5] is read as the column NAME_0
 		if name, isItem := strings.CutSuffix(c.Name, "_0"); isItem && matches(log.quantities.all, name) != nil {
 			return nil, m.Errorf(portName, firstValue(m, c), "%s: expected one number, found a list", name).Hintf(listHint)
 		}
