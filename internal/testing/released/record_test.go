@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,10 +47,18 @@ func TestRecordARelease(t *testing.T) {
 	var answers bytes.Buffer
 	for _, args := range commandLines {
 		a := runCLI(t, args...)
+		if a.Status == 2 && !isRefusedOnPurpose(args) {
+			t.Errorf("lsd %s would be stored as an error: %v", strings.Join(args, " "), a.JSON)
+		}
 		dropWording(a)
 		check(t, json.NewEncoder(&answers).Encode(a))
 	}
 	check(t, os.WriteFile(answersFile, answers.Bytes(), 0o644))
+}
+
+// isRefusedOnPurpose reports whether a command line is about a run that failed, or replays a trace that cannot be played by itself.
+func isRefusedOnPurpose(args []string) bool {
+	return strings.HasPrefix(args[1], "failed-") || args[0] == "replay" && (args[1] == "imported.lsdt" || strings.HasPrefix(args[1], "program-"))
 }
 
 func expectStatus(t *testing.T, status int, args ...string) {
@@ -70,7 +79,10 @@ func recordScenes(t *testing.T) (commandLines [][]string) {
 		switch {
 		case strings.HasPrefix(name, "program-") || name == "swing":
 		case !strings.HasPrefix(filepath.ToSlash(path), "../scenes-"+*releaseNumber+"/"):
-			runCLI(t, "run", path, "-o", "earlier-"+name+".lsdt", "--set", "edition="+*releaseNumber, "--detail", "hashes", "--ticks", "90")
+			a := runCLI(t, "run", path, "-o", "earlier-"+name+".lsdt", "--set", "edition="+*releaseNumber, "--detail", "hashes", "--ticks", "90")
+			if a.Status > 1 { // a check at the end may fail, as the run is cut short
+				t.Fatalf("%s: %v", path, a.JSON)
+			}
 		default:
 			expectStatus(t, 0, "run", path, "-o", name+".lsdt", "--detail", details[i%len(details)], "--checkpoint-every", "50")
 			expectStatus(t, 0, "build", path, "-o", "built/"+name)
@@ -101,7 +113,7 @@ func recordComparisons(t *testing.T) [][]string {
 		{"replay", "swing.lsdt", "--scene", swing + "nudged.yaml"},
 		{"replay", "swing.lsdt", "--scene", swing + "changed.yaml"},
 		{"replay", "swing.lsdt", "--scene", swing + "changed.yaml", "--tolerance", "1", "--resync", "20"},
-		{"diff", "program-c.lsdt", "program-c.lsdt"},
+		{"diff", "program-c.lsdt", "program-c-live.lsdt"},
 	}
 }
 
@@ -110,8 +122,22 @@ func recordPrograms(t *testing.T) {
 	program := cprogram.Compile(t, cprogram.Compiler(), "released-sim", "../scenes-2/program-c/sim.c")
 	t.Setenv("PATH", filepath.Dir(program)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Setenv("PYTHONPATH", filepath.Join(cprogram.Checkout(), "sdk", "python", "src"))
-	for _, name := range []string{"program-c", "program-python"} {
+	lsd := filepath.Join(t.TempDir(), "lsd")
+	t.Setenv("LSD_PROGRAM", lsd)
+	runIn(t, cprogram.Checkout(), "go", "build", "-o", lsd, "./cmd/lsd")
+	for name, command := range map[string][]string{"program-c": {program}, "program-python": {"python3", "-B", "sim.py"}} {
 		expectStatus(t, 0, "run", "../scenes-2/"+name, "-o", name+".lsdt", "--checkpoint-every", "10")
+		live, err := filepath.Abs(name + "-live.lsdt")
+		check(t, err)
+		runIn(t, "../scenes-2/"+name, append(command, live)...)
+	}
+}
+
+func runIn(t *testing.T, folder string, words ...string) {
+	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
+	cmd.Dir = folder
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %v\n%s", words, err, output)
 	}
 }
 
