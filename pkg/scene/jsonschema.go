@@ -115,6 +115,8 @@ func notBoth(a, b string) *jsonSchema {
 	return &jsonSchema{If: withKey(a, given), Then: &jsonSchema{Not: withKey(b, given)}}
 }
 
+const durationPattern = `^( *[0-9.]+ *(ns|us|µs|ms|s|m|h))+$`
+
 func manifestKeySchema(key string, roles []Role) *jsonSchema {
 	switch key {
 	case editionKey:
@@ -126,18 +128,21 @@ func manifestKeySchema(key string, roles []Role) *jsonSchema {
 	case "rate":
 		return wholeSchema(1, MaxRate).described(fmt.Sprintf("Ticks a second. Default: %d.", defaultRate))
 	case "step":
-		return optional("string").described("The length of a tick, in place of rate, such as 15ms.")
+		s := optional("string")
+		s.Pattern = durationPattern
+		return s.described("The length of a tick, in place of rate, such as 15ms.")
 	case "substeps":
 		return wholeSchema(1, MaxSubsteps).described(fmt.Sprintf("The parts into which physics divides a tick. Default: %d.", defaultSubsteps))
 	case "ticks":
 		return wholeSchema(0, MaxTicks).described("The length of a run, in ticks.")
 	case "duration":
 		s := optional("string", "integer")
-		s.Maximum = new(0.0) // only zero needs no unit
+		s.Maximum, s.Pattern = new(0.0), durationPattern // only zero needs no unit
 		return s.described("The length of a run, with its unit, such as 10s.")
 	case "inputs":
 		row := Table[inputRow](key).schema.rowSchema()
 		row.Properties["payload"] = &jsonSchema{Description: "The command's arguments."}
+		row.AllOf = []*jsonSchema{withAnyKey([]string{"tick", "time"})}
 		return tableSchema(row).described("What seats do, and the commands that are sent: a path, or rows. Any other column is an action.")
 	case compareKey:
 		tolerance := numberSchema(new(0.0), nil)
@@ -147,10 +152,11 @@ func manifestKeySchema(key string, roles []Role) *jsonSchema {
 			"tolerance": tolerance.described("How far each field may be off, in its unit. '*' is every other float field."),
 			"resync":    wholeSchema(1, MaxTicks).described("Restore the golden's state every so many ticks."),
 		}).described("How to compare a simulation that is not bit-exact.")
-	default:
+	case "members":
 		return &jsonSchema{Type: []string{"array"}, MinItems: 1, MaxItems: MaxMembers, Items: anyMemberSchema(roles),
 			Description: "The parts of the scene. A member's ports decide its role."}
 	}
+	panic("lsd: the manifest's key " + key + " has no schema")
 }
 
 // anyMemberSchema has what holds for a member of any role. A role's own schema then checks its ports and parameters.
@@ -266,8 +272,9 @@ func (p *port) valueSchema(name string, definitions map[string]*jsonSchema) *jso
 		return optional("string").described("The path of a file.")
 	}
 	row := p.schema.rowSchema()
+	row.AllOf = p.schema.requiredColumns()
 	if !p.open {
-		row.AllOf = []*jsonSchema{definition(anyPortsColumns)}
+		row.AllOf = append(row.AllOf, definition(anyPortsColumns))
 	}
 	definitions[name] = row
 	return tableSchema(definition(name)).described("A table: its path, or its rows.")

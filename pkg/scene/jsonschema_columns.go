@@ -43,6 +43,25 @@ func (s schema) rowSchema() *jsonSchema {
 	return row
 }
 
+// requiredColumns asks for each column that every row must have. An object is left out, since a
+// table that also lists the objects need not name them.
+func (s schema) requiredColumns() (all []*jsonSchema) {
+	if slices.ContainsFunc(s, func(c *columnSpec) bool { return c.hasOption("any") || c.hasOption("skip") }) {
+		return nil // it leaves some rows out
+	}
+	for _, c := range s {
+		if !c.Required || c.Type == TypeObject || c.param != "" || c.Type.Width() > 1 {
+			continue
+		}
+		var names []string
+		for _, query := range c.queries() {
+			names = append(append(names, query.Name), query.Aliases...)
+		}
+		all = append(all, withAnyKey(names))
+	}
+	return all
+}
+
 // paramsSchema is the schema of one row that has no other columns.
 func (s schema) paramsSchema() *jsonSchema {
 	params := optionalMapping(s.rowSchema().Properties)
@@ -155,6 +174,6 @@ func numberSchema(low, high *float64) *jsonSchema {
 func vectorSchema(parts []string, number *jsonSchema) *jsonSchema {
 	s := optional("array", "object", "string")
 	s.Items, s.MinItems, s.MaxItems = number, len(parts), len(parts)
-	s.PatternProperties, s.AdditionalProperties = map[string]*jsonSchema{"^(" + strings.Join(parts, "|") + ")$": {}}, new(false)
+	s.PatternProperties, s.AdditionalProperties = map[string]*jsonSchema{"^(" + strings.Join(parts, "|") + ")$": number}, new(false)
 	return s
 }

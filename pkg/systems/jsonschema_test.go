@@ -120,6 +120,7 @@ func TestSchemaAgreesWithLoading(t *testing.T) {
 	for want, manifests := range map[bool][]string{
 		true: {
 			with(""), with("rate: , step: 15ms, duration: 0, compare: {tolerance: {'*': 1e-6}, resync: 3}, "),
+			with("duration: 1m 30.5s, ", "{checks: [{require: 'true'}]}"),
 			with("inputs: {time: 1.5s, command: reset}, "),
 			"members: [{objects: {oid: 7, x: 1, y: '2e-1', z: 3, scale: 2, colour: [1, 0, 0], rotation_deg: {x: 0, y: 0, z: 90}, enabled: no}}]",
 			"members: [{objects: [{position_x: 1, position_y: 1, position_z: 1, qx: 0, qy: 0, qz: 0, qw: 1}], window: {start: 1, end: 2s}}]",
@@ -132,16 +133,18 @@ func TestSchemaAgreesWithLoading(t *testing.T) {
 		},
 		false: {
 			"{}", "members: []", with("duraton: 1s, "), with("rate: 0, "), with("rate: 50, step: 20ms, "), with("ticks: 1, duration: 1s, "),
-			with("duration: 10, "), with("edition: 9, "), with("up_axis: x, "), with("compare: {tolerence: 1}, "), with("compare: {tolerance: {a: -1}}, "),
+			with("duration: 10, "), with("edition: 9, "), with("up_axis: x, "), with("compare: {tolerances: 1}, "), with("compare: {tolerance: {a: -1}}, "),
 			with("", "{id: lone}"), with("", "{bodys: []}"), with("", "{bodies: [], actors: []}"),
-			"members: [{objects: [{oid: a, postion: [0, 0, 0]}]}]", "members: [{objects: {oid: a, postion: [0, 0, 0]}}]",
+			"members: [{objects: [{oid: a, positions: [0, 0, 0]}]}]", "members: [{objects: {oid: a, positions: [0, 0, 0]}}]",
 			"members: [{objects: [{position: [0, 0]}]}]", "members: [{objects: [{position: {x: 0, y: 0, u: 0}}]}]",
-			"members: [{objects: [{enabled: maybe}]}]", "members: [{objects: [{oid: a}], window: {strat: 1}}]",
+			"members: [{objects: [{enabled: maybe}]}]", "members: [{objects: [{oid: a}], window: {begin: 1}}]",
 			with("", "{bodies: [{oid: a, body: dinamic}]}"), with("", "{bodies: [{oid: a, body: dynamic, friction: -1}]}"),
 			with("", "{bodies: [{oid: a, body: dynamic, mass: heavy}]}"),
 			physics("", "params: {gravty: 1}"), physics("", "gravity: 1"), physics("", "params: {contact_hertz: 20}"),
 			physics("edition: 2, ", "version: 1, params: {contact_hertz: 20}"), physics("edition: 2, ", "params: {base: free}"),
 			with("", "{robot: r.urdf}"), with("edition: 2, ", "{robot: r.urdf, params: {bse: free}}"), with("edition: 2, ", "{robot: r.urdf, params: {base: loose}}"),
+			with("duration: 10sec, "), with("step: fast, "), with("inputs: [{tme: 1}], "), with("", "{checks: [{name: c}]}"),
+			"members: [{objects: [{position: {x: a, y: 0, z: 0}}]}]",
 			with("", "{program: {comand: [x]}}"),
 		},
 	} {
