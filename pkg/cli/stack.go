@@ -15,7 +15,7 @@ func systemStackFrames(stack string) (kept []string) {
 		in := func(prefixes ...string) bool {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(function, prefix) })
 		}
-		if in(modulePath+"/pkg/replay.", modulePath+"/pkg/cli.", "created by ") {
+		if in(modulePath+"/pkg/replay.", modulePath+"/internal/recording.", modulePath+"/internal/outputs/", modulePath+"/pkg/cli.", "created by ") {
 			break // the remaining stack frames only called the world
 		}
 		if in("runtime.", "panic(", "sync.", modulePath+"/pkg/", modulePath+"/internal/base/workers.") {
