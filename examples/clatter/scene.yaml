@@ -12,4 +12,4 @@ members:
   - id: audio
     params: {camera: main}
     sounds:
-      - {name: click, file: click.wav, object: 'domino_*', on: contact_begin, gain: 'speed > 0.2 ? min(2 * speed, 5) : 0'}
+      - {name: click, file: click.wav, object: 'domino_*', event: contact_begin, gain: 'speed > 0.2 ? min(2 * speed, 5) : 0'}

@@ -90,7 +90,7 @@ func (c *compiler) checkAction(n ast.Node, seat int, accessor, name string, kind
 			}
 		}
 		err := c.errorAt(at, "no system declares %q of seat %d", name, seat).
-			Hintf("a check or a readout only watches, since a new action would change the hashes; use it in a kernel first")
+			Hintf("a check, a readout or a sound only watches, since a new action would change the hashes; use it in a kernel first")
 		if _, near := fault.Nearest(name, names); near {
 			err = err.Suggest(name, names)
 		}

@@ -34,13 +34,13 @@ const (
 )
 
 type row struct {
-	Name   string `lsd:"name,required"`
-	File   string `lsd:"file,required,wav"`
-	Object string `lsd:"object" alias:"objects oid"`
-	On     string `lsd:"on"`
-	When   string `lsd:"when"`
-	Gain   string `lsd:"gain" default:"1"`
-	Loop   bool   `lsd:"loop"`
+	Name   string `lsd:"name,required" label:"The sound's name, unique in the scene"`
+	File   string `lsd:"file,required,wav" label:"The path of a WAV file"`
+	Object string `lsd:"object" alias:"objects oid" label:"An oid or a glob: the objects that make the sound"`
+	On     string `lsd:"on" alias:"event" label:"The event that starts it, such as contact_begin"`
+	When   string `lsd:"when" label:"An expression: it starts when this becomes true"`
+	Gain   string `lsd:"gain" default:"1" label:"An expression: how loud it is, as a factor"`
+	Loop   bool   `lsd:"loop" label:"Whether it repeats"`
 }
 
 type params struct {

@@ -80,6 +80,8 @@ func adapt(text string) (run, elsewhere string) {
 		return regexp.MustCompile(`sdk/|examples/`).ReplaceAllString(text, `"$$CHECKOUT"/$0`), ""
 	case has("go install "):
 		return strings.Replace(text, "install ", `install -C "$CHECKOUT" `, 1), ""
+	case has("ffmpeg "): // CI has it
+		return `{ ! command -v ffmpeg && [ "$CI" != true ]; } || ` + text + " -nostdin -loglevel error", ""
 	case has("lsd play "): // until Ctrl-C, with no browser
 		bare, _, _ := strings.Cut(text, " #")
 		return bare + " --no-open >address & for _ in $(seq 600); do [ -s address ] && break; sleep 0.1; done; kill -INT $!; wait $!", ""
