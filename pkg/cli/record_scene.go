@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 	"unicode/utf8"
 
+	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/internal/systems/program"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
@@ -98,5 +99,5 @@ func (liveFS) Open(name string) (fs.File, error) {
 		manifest := fmt.Sprintf("{edition: 2, members: [{id: %s, %s: [live]}]}", liveMember, program.Name)
 		return fstest.MapFS{name: {Data: []byte(manifest)}}.Open(name)
 	}
-	return hostFS{}.Open(name)
+	return hostfs.FS{}.Open(name)
 }
