@@ -168,8 +168,8 @@ func printView(p *printer, output string, s view.Summary) {
 	if s.Drift != nil && s.Divergence != nil && len(s.Divergence.Fields) > 0 {
 		p.line(plain.f("  drift: %s", report.Drift(s.Drift)))
 	}
-	if s.Refusal != nil {
-		first, _, _ := strings.Cut(s.Refusal.Error(), "\n")
+	if s.Gate != nil && s.Gate.Error != nil {
+		first, _, _ := strings.Cut(s.Gate.Error.Message, "\n")
 		p.line(plain.f("  the gate fails this trace: %s", first))
 	}
 	if s.PhysicsNote != "" {

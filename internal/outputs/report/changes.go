@@ -28,10 +28,13 @@ func Changes(title string, c replay.Changes) Section {
 		changes = append(changes, sceneChange(s))
 	}
 	if more := c.SceneChanged - len(c.Scene); more > 0 {
-		changes = append(changes, []string{fmt.Sprintf("and %d more in the scene", more)})
+		changes = append(changes, []string{MoreChanges(more)})
 	}
 	return Section{title, changes}
 }
+
+// MoreChanges returns the last row of [Changes], if some changes to the scene are not listed.
+func MoreChanges(count int) string { return fmt.Sprintf("and %d more in the scene", count) }
 
 func sceneChange(s replay.SceneChange) []string {
 	what := s.Member

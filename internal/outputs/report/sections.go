@@ -24,6 +24,9 @@ type RunLabels struct{ Expected, Actual string }
 // ReplayLabels returns the labels for a replay: the recorded run and today's.
 func ReplayLabels() RunLabels { return RunLabels{"recorded", "now"} }
 
+// InputsTitle is the title of the section in which [Explain] lists the last inputs.
+const InputsTitle = "Inputs just before"
+
 // Explain returns the sections that describe a divergence. [Advice] gives the hint that goes with
 // them.
 func Explain(d *replay.Divergence, labels RunLabels) []Section {
@@ -55,7 +58,7 @@ func Explain(d *replay.Divergence, labels RunLabels) []Section {
 	} else if c != nil {
 		facts.Rows = append(facts.Rows, []string{"ending", fmt.Sprintf("the program closed at tick %d in the trace, and now plays on", c.Expected)})
 	}
-	return []Section{facts, Changes("What changed", d.Changes), Values(d, labels), Inputs("Inputs just before", d.Inputs)}
+	return []Section{facts, Changes("What changed", d.Changes), Values(d, labels), Inputs(InputsTitle, d.Inputs)}
 }
 
 // missingValues says why some values of the diverging tick are not listed, and how to get them.

@@ -39,7 +39,7 @@ type entityIndex struct {
 	schemas [2]*state.Schema
 }
 
-func (j *job) newCensus(limit int) *entityIndex {
+func (j *job) newEntityIndex(limit int) *entityIndex {
 	return &entityIndex{found: map[entity]entityInfo{}, glob: j.Object, reported: j.reportedObjects(), limit: limit}
 }
 

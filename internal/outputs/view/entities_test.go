@@ -64,6 +64,7 @@ func aProgram(t *testing.T, b browser.Tab) {
 	b.Press(browser.Home)
 	b.ExpectText(`#fields [data-field="alive"] .value`, "false")
 	b.ExpectText(`#fields [data-field="hp"] .value`, "—")
+	b.ExpectText(`#fields [data-field="position"] .own`, "—|—|—")
 	b.Press(browser.Escape)
 	b.ClickOn(`#globals [data-field="sim.grid"] button`)
 	b.ExpectText(`#globals .open dt:last-of-type`, "2.7")

@@ -3,7 +3,6 @@ package view
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/lsd/lsd/internal/base/fieldview"
@@ -30,7 +29,7 @@ func valuesSection(d *replay.Divergence, labels report.RunLabels) section {
 		s.Values = append(s.Values, compare(difference))
 	}
 	if more := d.Differing - len(d.Differences); more > 0 {
-		s.Rows = [][]string{{fmt.Sprintf("%d more values differ.", more)}}
+		s.Rows = [][]string{{fmt.Sprintf("%d more values differ, and are not listed.", more)}}
 	}
 	return s
 }
@@ -79,84 +78,4 @@ func wholeValue(v *state.Value) string {
 // bareValue formats a value of one part without that part's name.
 func bareValue(scalar state.Value) string {
 	return state.Value{Layout: ecs.Layout{{Kind: scalar.Layout[0].Kind}}, Bytes: scalar.Bytes}.String()
-}
-
-// recentCap is how many of a run's latest inputs a card lists, and how many events of one tick.
-const recentCap = 6
-
-// inputsTitle is the title that [report.Explain] gives its list of inputs.
-const inputsTitle = "Inputs just before"
-
-// prelude is what led up to a tick in one run: the last inputs before it, and its own events.
-type prelude struct {
-	inputs [][]string
-	events [][]string
-	isSeen bool // the run has a frame of the tick, so its events are known
-}
-
-// recentInputs keeps the last few inputs of a run.
-type recentInputs []replay.TimedInput
-
-func (r *recentInputs) add(tick int64, in state.Input) {
-	if len(in.Samples)+len(in.Commands) == 0 {
-		return
-	}
-	kept := replay.TimedInput{Tick: tick, Input: state.Input{Samples: slices.Clone(in.Samples)}}
-	for _, c := range in.Commands {
-		kept.Commands = append(kept.Commands, state.Command{Name: c.Name, Payload: slices.Clone(c.Payload)})
-	}
-	*r = append((*r)[max(len(*r)+1-recentCap, 0):], kept)
-}
-
-// notePrelude keeps what led up to a tick. The frame is nil if the run has none of that tick.
-func (pb *playback) notePrelude(tick int64, f *state.Frame) {
-	p := prelude{inputs: report.Inputs("", pb.recent).Rows, isSeen: f != nil}
-	if f != nil {
-		count := 0
-		for e := range f.Events() {
-			count++
-			if count <= recentCap {
-				p.events = append(p.events, []string{e.Name, truncated(eventText(f.Bundle, e))})
-			}
-		}
-		if count > recentCap {
-			p.events = append(p.events, []string{fmt.Sprintf("and %d more", count-recentCap)})
-		}
-	}
-	pb.preludes[tick] = p
-}
-
-// preludeSections lists what led up to a tick in some runs. What all of them have is listed once.
-func preludeSections(tick int64, playbacks ...*playback) (sections []report.Section) {
-	list := func(title string, rowsOf func(prelude) [][]string) {
-		var all [][][]string
-		for _, pb := range playbacks {
-			p, reached := pb.preludes[tick]
-			if !reached {
-				return
-			}
-			all = append(all, rowsOf(p))
-		}
-		if slices.EqualFunc(all[0], all[len(all)-1], slices.Equal) {
-			if len(all) > 1 {
-				title += ", in both runs"
-			}
-			sections = append(sections, report.Section{Title: title, Rows: all[0]})
-			return
-		}
-		for i, rows := range all {
-			if rows == nil {
-				rows = [][]string{{"none"}}
-			}
-			sections = append(sections, report.Section{Title: title + ": " + playbacks[i].label, Rows: rows})
-		}
-	}
-	list(inputsTitle, func(p prelude) [][]string { return p.inputs })
-	list(fmt.Sprintf("Events at tick %d", tick), func(p prelude) [][]string {
-		if !p.isSeen && len(playbacks) > 1 {
-			return [][]string{{"not known: this run has no state of that tick"}}
-		}
-		return p.events
-	})
-	return sections
 }

@@ -55,18 +55,20 @@ func (j *job) fit(p *pass) (*payload, error) {
 	// is data that thinning cannot shrink, such as meshes. So the stride is multiplied by at
 	// least growth, which is squared after each attempt.
 	base, growth := p.frames.stride, 1.05
+	forMemory := true // until the file's size is what drops ticks
 	for every, round := base, false; ; round = true {
 		stored, _ := p.frames.thinned(every)
-		pl := &payload{summary: j.summarise(p, stored, every, round)}
+		pl := &payload{summary: j.summarise(p, stored, every, round, forMemory)}
 		if err := j.pack(pl, s, ms.data, playbacks, stored); err != nil {
 			return nil, err
 		}
 		if pl.excess <= 1 || round && every > j.ticks.Last-j.ticks.First {
-			return j.addPhysics(pl, playbacks, stored, func(pl *payload) error { return j.pack(pl, s, ms.data, playbacks, stored) })
+			return j.fitPhysics(pl, playbacks, stored, func(pl *payload) error { return j.pack(pl, s, ms.data, playbacks, stored) })
 		}
 		if round {
 			every = base * int64(math.Ceil(float64(every/base)*max(pl.excess, growth)))
 			growth *= growth
+			forMemory = forMemory && pl.summary.Bytes <= j.Size
 		}
 	}
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // physicsStore holds a run's colliders and contacts back until its ticks have been fitted into the
-// page. They get only the room that is left, so they never cost a tick or a digit.
+// page. They get only the bytes that are left, so they never cost a tick or a digit.
 type physicsStore struct {
 	data      *physicsData // what the page gets
 	shapes    []shapeData
@@ -35,8 +35,8 @@ type contactTick struct {
 	text   json.RawMessage
 }
 
-// withholdPhysics takes the colliders out of a layout's JSON. It returns nil if the run has no physics.
-func withholdPhysics(l *layout, first, pageSize int64) *physicsStore {
+// newPhysicsStore takes the colliders out of a layout's JSON. It returns nil if the run has no physics.
+func newPhysicsStore(l *layout, first, pageSize int64) *physicsStore {
 	data := l.physicsData()
 	if data == nil {
 		return nil
@@ -70,16 +70,16 @@ func (s *physicsStore) add(l *layout, f *state.Frame, pinned bool) {
 	}
 }
 
-// physicsShare says how much of what was held back a page gets.
-type physicsShare struct {
+// physicsDetail says how much of the colliders and contacts a page gets.
+type physicsDetail struct {
 	colliders bool
 	every     int // of the page's ticks that have contacts; 0 for none
 }
 
-// offer puts a share into the run's JSON, and returns what that leaves out.
-func (s *physicsStore) offer(share physicsShare, ticks []storedTick, run int) (leftOut []string) {
+// include puts so much detail into the run's JSON, and returns what that leaves out.
+func (s *physicsStore) include(detail physicsDetail, ticks []storedTick, run int) (leftOut []string) {
 	s.data.Shapes, s.data.Colliders = s.shapes, s.colliders
-	if !share.colliders && len(s.colliders) > 0 {
+	if !detail.colliders && len(s.colliders) > 0 {
 		s.data.Shapes, s.data.Colliders = []shapeData{}, []colliderData{}
 		leftOut = append(leftOut, "the colliders are left out")
 	}
@@ -92,44 +92,47 @@ func (s *physicsStore) offer(share physicsShare, ticks []storedTick, run int) (l
 	available := slices.DeleteFunc(slices.Clone(s.ticks), func(t contactTick) bool { return !inPage[t.tick] })
 	clear(s.data.Contacts)
 	for i, t := range available {
-		if share.every > 0 && (t.pinned || i%share.every == 0) {
+		if detail.every > 0 && (t.pinned || i%detail.every == 0) {
 			s.data.Contacts[t.tick] = t.text
 		}
 	}
-	if shown := len(s.data.Contacts); shown < len(available) || s.stride > 1 && shown < len(inPage) {
+	switch shown := len(s.data.Contacts); {
+	case shown == 0 && len(available) > 0:
+		leftOut = append(leftOut, "the contacts are left out")
+	case shown < len(available) || s.stride > 1 && shown < len(inPage):
 		leftOut = append(leftOut, fmt.Sprintf("contacts are shown at %d of the %d ticks", shown, len(inPage)))
 	}
 	return leftOut
 }
 
-// addPhysics returns a payload that also has as much of the colliders and contacts as fits. pack
+// fitPhysics returns a payload that also has as much of the colliders and contacts as fits. pack
 // fills in a payload from the runs' JSON as it then is.
-func (j *job) addPhysics(bare *payload, playbacks []*playback, ticks []storedTick, pack func(*payload) error) (*payload, error) {
+func (j *job) fitPhysics(bare *payload, playbacks []*playback, ticks []storedTick, pack func(*payload) error) (*payload, error) {
 	playbacks = slices.DeleteFunc(slices.Clone(playbacks), func(pb *playback) bool { return pb.physics == nil })
 	if len(playbacks) == 0 || bare.excess > 1 {
 		return bare, nil
 	}
-	var shares []physicsShare
+	var details []physicsDetail
 	for _, colliders := range []bool{true, false} {
 		for every := 1; every < 2*len(ticks); every *= 2 {
-			shares = append(shares, physicsShare{colliders, every})
+			details = append(details, physicsDetail{colliders, every})
 		}
-		shares = append(shares, physicsShare{colliders, 0})
+		details = append(details, physicsDetail{colliders, 0})
 	}
-	room := (j.Size - bare.summary.Bytes) * 3 / 4 // before base64
+	remaining := (j.Size - bare.summary.Bytes) * 3 / 4 // before base64
 	pl := &payload{summary: bare.summary}
-	for _, share := range shares {
+	for _, detail := range details {
 		size := int64(0)
 		for _, pb := range playbacks {
-			leftOut := pb.physics.offer(share, ticks, pb.index)
+			leftOut := pb.physics.include(detail, ticks, pb.index)
 			pb.physics.data.LeftOut = ""
 			if leftOut != nil {
 				pb.physics.data.LeftOut = fmt.Sprintf("To fit %s, %s.", formatSize(j.Size), strings.Join(leftOut, ", and "))
 			}
 			pl.summary.PhysicsNote = pb.physics.data.LeftOut
-			size += packedSize(pb.physics.data.withoutJoints(), room)
+			size += packedSize(pb.physics.data.withoutJoints(), remaining)
 		}
-		if size > room {
+		if size > remaining {
 			continue
 		}
 		if err := pack(pl); err != nil || pl.excess <= 1 {

@@ -78,6 +78,17 @@ func writeBuiltin(t testing.TB, size int64, traces ...Trace) writtenPage {
 	return write(t, systems.Builtin(), Request{Traces: traces, Size: size})
 }
 
+// sharedPages holds the pages that take long to make, so that each browser does not make its own.
+type sharedPages map[string]writtenPage
+
+// get returns the page of a name, which it makes the first time.
+func (pages sharedPages) get(name string, write func() writtenPage) writtenPage {
+	if _, made := pages[name]; !made {
+		pages[name] = write()
+	}
+	return pages[name]
+}
+
 // highlighted returns the names of the objects that the first finding highlights.
 func (w writtenPage) highlighted() (names []string) {
 	for _, object := range w.Findings[0].Objects {

@@ -56,44 +56,62 @@ func LivePage(socketOrigin string) (string, error) {
 
 // shellWith returns the shell of a live page, or of an offline one if socketOrigin is empty.
 func shellWith(name, socketOrigin string) (*shell, error) {
-	sheets, sources, connect := slices.DeleteFunc(filesMatching("*.css"), isLive), scripts(), ""
+	sheets, sources := slices.DeleteFunc(filesMatching("*.css"), isLive), scripts()
 	if socketOrigin != "" { // the live files extend the others, so they follow them
 		sheets = append(sheets, filesMatching("live*.css")...)
 		sources = slices.Insert(sources, len(sources)-1, filesMatching("live*.js")...)
-		connect = "connect-src " + socketOrigin + "; "
 	}
-	var problems []error
-	read := func(file string) string {
-		text, err := pageFiles.ReadFile("page/" + file)
-		problems = append(problems, err)
-		return strings.ReplaceAll(string(text), "\r\n", "\n") // browsers normalise line endings before they hash a script
+	styles, styleErr := readFiles[string](sheets)
+	code, codeErr := readFiles[template.JS](sources)
+	loader, loaderErr := loaderOf(code)
+	if err := errors.Join(styleErr, codeErr, loaderErr); err != nil {
+		return nil, err
 	}
-	style := ""
-	for _, sheet := range sheets {
-		style += read(sheet)
+	style := strings.Join(styles, "")
+	return fillTemplate(name, policyFor(style, append(code, template.JS(loader)), socketOrigin), style, loader)
+}
+
+// readFiles returns the texts of some of the page's files.
+func readFiles[T ~string](names []string) (texts []T, err error) {
+	for _, name := range names {
+		text, err := pageFiles.ReadFile("page/" + name)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, T(strings.ReplaceAll(string(text), "\r\n", "\n"))) // browsers normalise line endings before they hash a script
+	}
+	return texts, nil
+}
+
+// policyFor returns a Content Security Policy that allows only a style and some scripts, by hash.
+// It forbids every request, but those to socketOrigin.
+func policyFor(style string, code []template.JS, socketOrigin string) string {
+	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+	if socketOrigin != "" {
+		policy += "connect-src " + socketOrigin + "; "
+	}
+	policy += "style-src " + hashSource(style) + "; script-src"
+	for _, script := range code {
+		policy += " " + hashSource(string(script))
+	}
+	return policy
+}
+
+func fillTemplate(name, policy, style, script string) (*shell, error) {
+	source, err := readFiles[string]([]string{"page.html"})
+	if err != nil {
+		return nil, err
+	}
+	t, err := template.New("page").Parse(source[0])
+	if err != nil {
+		return nil, err
 	}
 	content := struct {
 		Name, Policy string
 		Style        template.CSS
-		Scripts      []template.JS
+		Script       template.JS
 		Data         template.HTML
-	}{Name: name, Style: template.CSS(style), Data: dataPlaceholder}
-	// The Content Security Policy allows only the page's own style and scripts, by hash, and forbids every other request.
-	content.Policy = "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; " + connect + "style-src " + hashSource(style) + "; script-src"
-	for _, script := range sources {
-		source := read(script)
-		content.Scripts = append(content.Scripts, template.JS(source))
-		content.Policy += " " + hashSource(source)
-	}
-	loader, err := loaderOf(content.Scripts)
-	problems = append(problems, err)
-	content.Scripts = []template.JS{template.JS(loader)}
-	content.Policy += " " + hashSource(loader)
-	t, err := template.New("page").Parse(read("page.html"))
-	err = errors.Join(append(problems, err)...)
-	if err != nil {
-		return nil, err
-	}
+	}{name, policy, template.CSS(style), template.JS(script), dataPlaceholder}
 	var page strings.Builder
 	if err := t.Execute(&page, content); err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ type job struct {
 	agreement  string         // the sentence to show if the comparison found no difference
 	newFailure *state.Failure // a failure of the rerun that the recording does not have
 
-	census    *entityIndex // nil until a pass has played the runs to their end
+	entities  *entityIndex // nil until a pass has played the runs to their end
 	foundEnds []int64      // the runs' last ticks, if an earlier pass found them but had not stored them
 }
 
@@ -105,9 +105,9 @@ func (j *job) run() (*payload, error) {
 			}
 			continue
 		}
-		if p.census != nil {
-			j.census = p.census
-			if len(j.census.found) > 0 || j.Object != "" && p.objects.len() == 0 {
+		if p.entities != nil {
+			j.entities = p.entities
+			if len(j.entities.found) > 0 || j.Object != "" && p.objects.len() == 0 {
 				j.foundEnds = p.pinLastFrames()
 				continue
 			}
@@ -158,7 +158,7 @@ func (j *job) compare() error {
 		rerunSide.bundle, rerunSide.systems = j.Scene.Bundle, nil
 	}
 	if j.Scene != nil && j.verdict == nil {
-		j.agreement = "Today's scene plays as recorded"
+		j.agreement = "Today's scene replays this trace, which starts after tick 0 and so is no golden"
 	}
 	result, err := replay.Verify(j.ctx, first, replay.Check{Scene: j.Scene}, j.options)
 	switch {

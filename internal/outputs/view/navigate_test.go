@@ -53,15 +53,17 @@ func expectToSay(b browser.Tab, selector string, parts ...string) {
 }
 
 // testNavigation needs no picture.
-func testNavigation(t *testing.T, b browser.Tab) {
-	first := record(t, systems.Builtin(), "first", hail("{tick: 355, move_x: 1}"))
-	page := writeBuiltin(t, 0, first, record(t, systems.Builtin(), "second", hail("{tick: 355, move_x: 0.5}")))
+func testNavigation(t *testing.T, b browser.Tab, pages sharedPages) {
+	page := pages.get("hail", func() writtenPage {
+		first := record(t, systems.Builtin(), "first", hail("{tick: 355, move_x: 1}"))
+		return writeBuiltin(t, 0, first, record(t, systems.Builtin(), "second", hail("{tick: 355, move_x: 0.5}")))
+	})
 	t.Run("the address", func(t *testing.T) { theAddressFollows(open(t, b, page, "")) })
 	t.Run("spellings", func(t *testing.T) { spellingsAreRead(open(t, b, page, "")) })
 	t.Run("time", func(t *testing.T) { timeZooms(open(t, b, page, "object=a%2Bb+%26c")) })
 	t.Run("lists", func(t *testing.T) { listsOpen(open(t, b, page, "")) })
 	t.Run("phones", func(t *testing.T) { phonesAreUsable(open(t, b, page, "object=stone_1&tick=1500")) })
-	t.Run("thinned", func(t *testing.T) { aThinnedPageSaysSo(t, b) })
+	t.Run("thinned", func(t *testing.T) { aThinnedPageSaysSo(t, b, pages) })
 }
 
 func theAddressFollows(b browser.Tab) {
@@ -180,15 +182,15 @@ func listsOpen(b browser.Tab) {
 		return browser.Eval[int](b, "document.querySelectorAll(%q).length", selector)
 	}
 	b.Press("]")
-	b.ExpectText("#happenings .run, #happenings .more", "first|and 57 more|second|and 57 more")
+	b.ExpectText("#events .run, #events .more", "first|and 57 more|second|and 57 more")
 	b.Keep("events")
 	if top, panel := browser.Eval[float64](b, `document.getElementById("moment").getBoundingClientRect().top`), b.Box("#panel"); top > panel.At(0, 0.8).Y {
 		b.T.Errorf("the events start at %v, in a panel at %+v", top, panel)
 	}
-	b.ClickOn("#happenings .ghost .more")
-	expect(b.T, "the ghost's events", count("#happenings .ghost li"), 60)
+	b.ClickOn("#events .ghost .more")
+	expect(b.T, "the ghost's events", count("#events .ghost li"), 60)
 	search(b, "355")
-	b.ExpectText("#happenings li", "move_x = 1|move_x = 0.5")
+	b.ExpectText("#events li", "move_x = 1|move_x = 0.5")
 
 	b.Press("/" + browser.Backspace + strings.Repeat(browser.ArrowDown, 41))
 	b.ExpectText(":focus", "and 22 more")
@@ -237,9 +239,9 @@ func phonesAreUsable(b browser.Tab) {
 	}
 }
 
-func aThinnedPageSaysSo(t *testing.T, b browser.Tab) {
+func aThinnedPageSaysSo(t *testing.T, b browser.Tab, pages sharedPages) {
 	const prime = 101 // no thinning keeps it
-	w := writeBuiltin(t, MinSize, recordSwarm(t, 1200, 300, prime))
+	w := pages.get("thinned", func() writtenPage { return writeBuiltin(t, MinSize, recordSwarm(t, 1200, 300, prime)) })
 	b = open(t, b, w, "")
 	b.Click(b.Box(`[data-track="disable"] .track-area`).At(prime/300.0, 0.5))
 	b.Keep("thinned")

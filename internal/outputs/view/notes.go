@@ -11,7 +11,8 @@ import (
 	"github.com/lsd/lsd/pkg/trace"
 )
 
-func (j *job) summarise(p *pass, stored []storedTick, every int64, round bool) Summary {
+// summarise describes an attempt. forMemory says that ticks were dropped to bound the memory, and not the size of the file.
+func (j *job) summarise(p *pass, stored []storedTick, every int64, round, forMemory bool) Summary {
 	s := Summary{
 		First: stored[0].tick, Last: stored[len(stored)-1].tick, Frames: len(stored), Every: every,
 		Objects: p.objects.len(), LeftOut: p.objects.leftOut, Rounded: round, Divergence: j.divergence,
@@ -24,15 +25,19 @@ func (j *job) summarise(p *pass, stored []storedTick, every int64, round bool) S
 	}
 	size := formatSize(j.Size)
 	if every > 1 {
+		bound := "at most " + size
+		if forMemory {
+			bound = "the memory that a page of " + size + " may take"
+		}
 		warn(fault.Limit, "for more, narrow it with --from, --to or --object, or raise --max-size",
-			"thinned to at most %s: one tick in every %d is shown, %d of %d", size, every, s.Frames, s.Last-s.First+1)
+			"thinned to %s: one tick in every %d is shown, %d of %d", bound, every, s.Frames, s.Last-s.First+1)
 	}
 	if s.LeftOut > 0 {
 		warn(fault.Limit, "choose some with --object, or raise --max-size", "thinned to at most %s: %d of %d objects are shown", size, s.Objects, s.Objects+s.LeftOut)
 	}
-	if j.census.overflowed {
+	if j.entities.overflowed {
 		warn(fault.Limit, "narrow it with --from, --to or --object",
-			"thinned to at most %s: rows of keyed tables that appear after the first %d are not shown", size, j.census.limit)
+			"thinned to at most %s: rows of keyed tables that appear after the first %d are not shown", size, j.entities.limit)
 	}
 	if slices.ContainsFunc(p.playbacks, func(pb *playback) bool { return pb.tracks.thinned }) {
 		warn(fault.Limit, "for each tick's own, narrow it with --from and --to", "thinned to at most %s: the time bar merges inputs or events that are close together", size)
@@ -103,8 +108,8 @@ func (j *job) omitted(s Summary) string {
 	switch {
 	case s.LeftOut > 0:
 		return fmt.Sprintf("%d of %d objects were left out to fit %s. To see one of them, give its name to lsd view --object.", s.LeftOut, s.Objects+s.LeftOut, formatSize(j.Size))
-	case j.census.overflowed:
-		return fmt.Sprintf("Entities after the first %d were left out to fit %s. To see one of them, give its name to lsd view --object.", j.census.limit, formatSize(j.Size))
+	case j.entities.overflowed:
+		return fmt.Sprintf("Entities after the first %d were left out to fit %s. To see one of them, give its name to lsd view --object.", j.entities.limit, formatSize(j.Size))
 	case j.Object != "":
 		return report.EscapeControls(fmt.Sprintf("All but the objects %s were left out, by --object.", j.Object))
 	}

@@ -36,13 +36,13 @@ func (j *job) selectObjects(limit int) (*objectSet, error) {
 		set.bundles = append(set.bundles, s.bundle)
 	}
 	set.shown = matchByName(set.bundles)
-	if j.census != nil {
-		set.census, set.entities = j.census, j.census.sample(limit)
-		set.leftOut = len(j.census.found) - len(set.entities)
+	if j.entities != nil {
+		set.census, set.entities = j.entities, j.entities.sample(limit)
+		set.leftOut = len(j.entities.found) - len(set.entities)
 	}
 	if j.Object != "" {
 		set.keepMatching(j.Object)
-		if set.len() == 0 && (j.census != nil || !j.hasEntities()) {
+		if set.len() == 0 && (j.entities != nil || !j.hasEntities()) {
 			return nil, fault.New(fault.Usage, "--object: no object matches %q", j.Object).Hintf("`lsd export --table objects` lists the oids")
 		}
 	}

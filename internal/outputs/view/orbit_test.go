@@ -2,7 +2,6 @@ package view
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -60,13 +59,12 @@ func theOrbitPansZoomsAndFollows(b browser.Tab) {
 }
 
 func playbackLoops(b browser.Tab) {
+	stopClock(b)
 	b.Press(browser.End + browser.ArrowLeft + "l ")
 	b.ExpectText(`#loop:not([aria-pressed="true"])`, "")
-	for tick := 63; tick >= 63; tick, _ = strconv.Atoi(b.Text("#tick")) {
-		if browser.Eval[string](b, `document.getElementById("play").ariaPressed`) != "true" {
-			b.T.Fatal("playback stopped at the end of a loop")
-		}
-	}
+	passTime(b, 100)
+	passTime(b, 250)
+	b.ExpectText(`#play[aria-pressed="true"] ~ #clock #tick`, "4")
 	b.Press("l" + browser.Home)
 }
 

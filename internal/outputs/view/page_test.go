@@ -74,7 +74,8 @@ func testPage(t *testing.T, b browser.Tab) {
 	t.Run("steering", func(t *testing.T) { keysSteerTheCamera(t, b) })
 	t.Run("a report stays in view", func(t *testing.T) { aReportStaysInView(t, b) })
 	t.Run("two runs", func(t *testing.T) { twoRuns(t, b, first) })
-	t.Run("physics", func(t *testing.T) { testPhysicsPage(t, b) })
+	t.Run("physics", func(t *testing.T) { thePhysicsIsShown(t, b) })
+	t.Run("labels", func(t *testing.T) { labelsStepAside(t, b) })
 	t.Run("a program", func(t *testing.T) { aProgram(t, b) })
 	t.Run("y up and far away", func(t *testing.T) { farAway(t, b) })
 }
@@ -145,9 +146,9 @@ func playbackIsControlled(b browser.Tab) {
 	b.Drag(bar.At(0.9, 0.5), bar.At(0.25, 0.5))
 	b.ExpectText(`#tick, [data-track="move_x"] b`, "16|0.5")
 	b.Press("]")
-	b.ExpectText("#tick, #happenings li", "move_x = 0|24")
+	b.ExpectText("#tick, #events li", "move_x = 0|24")
 	b.Press("]")
-	b.ExpectText("#tick, #happenings li", `enable {"object":"coin"}|40`)
+	b.ExpectText("#tick, #events li", `enable {"object":"coin"}|40`)
 
 	// The stone falls 1 m in 0.45 s.
 	track := b.Box(`[data-track="contact_begin"] .track-area`)
@@ -156,22 +157,20 @@ func playbackIsControlled(b browser.Tab) {
 		b.T.Errorf("the contact is marked at %.2f s, by %d pixels", seconds, count)
 	}
 	b.Click(middle)
-	if text := b.Text("#happenings"); !strings.Contains(text, "contact_begin") || !strings.Contains(text, "stone") {
+	if text := b.Text("#events"); !strings.Contains(text, "contact_begin") || !strings.Contains(text, "stone") {
 		b.T.Errorf("at the marker the page says %q", text)
 	}
 
+	stopClock(b)
 	b.Press(browser.Home + "-- ")
-	for b.Text("#tick") == "0" {
-	}
+	passTime(b, 1000)
+	b.ExpectText("#tick", "4") // at a quarter of 16 Hz
 	b.Press(" ")
-	paused := b.Text("#tick")
-	b.ExpectText(`#play[aria-pressed="true"]`, "")
-	b.Screen()
-	b.ExpectText("#tick", paused)
+	passTime(b, 1000)
+	b.ExpectText(`#play[aria-pressed="false"] ~ #clock #tick`, "4")
 	b.Press("++++++++ ")
-	for browser.Eval[string](b, `document.getElementById("play").ariaPressed`) == "true" {
-	}
-	b.ExpectText("#tick", "64")
+	passTime(b, 1000)
+	b.ExpectText(`#play[aria-pressed="false"] ~ #clock #tick`, "64")
 
 	b.Press("?")
 	if !strings.Contains(b.Text("#help"), "first divergence") {
@@ -299,16 +298,19 @@ members:
 
 // Without WebGL the page says so, and still has every value: exact, or rounded and thinned to fit.
 func TestPageWithoutWebGL(t *testing.T) {
+	pages := sharedPages{}
 	browser.Each(t, browser.Options{NoWebGL: true}, func(t *testing.T, b browser.Tab) {
-		t.Run("values", func(t *testing.T) { testValuesWithoutWebGL(t, b) })
-		testNavigation(t, b)
+		t.Run("values", func(t *testing.T) { testValuesWithoutWebGL(t, b, pages) })
+		testNavigation(t, b, pages)
+		testPanels(t, b)
+		t.Run("sound", func(t *testing.T) { soundInThePage(t, b) })
 	})
 }
 
-func testValuesWithoutWebGL(t *testing.T, b browser.Tab) {
+func testValuesWithoutWebGL(t *testing.T, b browser.Tab, pages sharedPages) {
 	still := recordSwarm(t, 60, 3000, 10)
 	for _, size := range []int64{DefaultSize, MinSize} {
-		w := writeBuiltin(t, size, still)
+		w := pages.get(fmt.Sprint("swarm in ", size), func() writtenPage { return writeBuiltin(t, size, still) })
 		b := open(t, b, w, "object=b41")
 		b.ExpectText("#trouble h2", "This browser has no WebGL 2")
 		b.ExpectText("#notes li", strings.Join(w.Notes, "|"))
@@ -342,7 +344,10 @@ func testValuesWithoutWebGL(t *testing.T, b browser.Tab) {
 	// The floor's position is rounded in the run that moves it, and exact in the other. That must not count as a difference.
 	manifest, files := swarm(60, 3000, 10)
 	manifest = strings.Replace(manifest, "inputs: [", `inputs: [{tick: 2000, command: teleport, payload: '{"object": "floor", "position": [5, 0, 0]}'}, `, 1)
-	b = open(t, b, writeBuiltin(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...)), "object=floor")
+	moved := pages.get("moved floor", func() writtenPage {
+		return writeBuiltin(t, MinSize, still, record(t, systems.Builtin(), "moved", manifest, files...))
+	})
+	b = open(t, b, moved, "object=floor")
 	b.ExpectText(`#fields .differs, [data-track="drift, m"] b`, "0")
 	b.Press("d")
 	b.ExpectText(`#fields .differs, [data-track="drift, m"] b`, "position m|4.877")

@@ -32,8 +32,8 @@ type playback struct {
 
 	physics *physicsStore // nil if the layout has no physics
 	recent  recentInputs
-	// preludes has an entry for each tick of a divergence or a failure that the run has reached.
-	preludes map[int64]prelude
+	// histories has an entry for each tick of a divergence or a failure that the run has reached.
+	histories map[int64]tickHistory
 }
 
 // pass plays the runs once, in lockstep, and keeps their frames.
@@ -42,7 +42,7 @@ type pass struct {
 	playbacks []*playback
 	frames    *frameStore
 	pageSize  int64
-	census    *entityIndex // nil if an earlier pass has taken it
+	entities  *entityIndex // nil if an earlier pass has made it
 	// differingTick is the first tick, at or after the divergence, at which some shown
 	// object differs between the runs. differing has the indices of those objects.
 	differing     []int
@@ -57,11 +57,11 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.census == nil {
-		p.census = j.newCensus(objectCap)
+	if j.entities == nil {
+		p.entities = j.newEntityIndex(objectCap)
 	}
 	for i, s := range j.sides {
-		pb := &playback{side: s, index: i, preludes: map[int64]prelude{}, tracks: newTrackSet(j.ticks.First, int(j.Size/trackBudgetDivisor))}
+		pb := &playback{side: s, index: i, histories: map[int64]tickHistory{}, tracks: newTrackSet(j.ticks.First, int(j.Size/trackBudgetDivisor))}
 		pb.model, err = appearance.NewModel(s.bundle)
 		if err != nil {
 			return nil, err
@@ -98,8 +98,8 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 			if err := j.addSound(pb, frames[i]); err != nil {
 				return nil, err
 			}
-			if p.census != nil && frames[i] != nil {
-				p.census.add(frames[i], i)
+			if p.entities != nil && frames[i] != nil {
+				p.entities.add(frames[i], i)
 			}
 		}
 		if err := j.ctx.Err(); err != nil {
@@ -120,7 +120,7 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 	}
 	for _, pb := range p.playbacks {
 		if slices.Contains(explained, j.ticks.Last+1) { // a step that failed has no frame
-			pb.notePrelude(j.ticks.Last+1, nil)
+			pb.noteHistory(j.ticks.Last+1, nil)
 		}
 	}
 	return p, nil
@@ -131,7 +131,7 @@ func (j *job) playRuns(objectCap int) (p *pass, err error) {
 func (pb *playback) advance(tick int64, wanted, explained bool) (*state.Frame, error) {
 	if !pb.cursor.Next() {
 		if explained {
-			pb.notePrelude(tick, nil)
+			pb.noteHistory(tick, nil)
 		}
 		return nil, pb.cursor.Err()
 	}
@@ -141,7 +141,7 @@ func (pb *playback) advance(tick int64, wanted, explained bool) (*state.Frame, e
 		pb.tracks.addRestored(frame)
 	}
 	if explained {
-		pb.notePrelude(tick, frame)
+		pb.noteHistory(tick, frame)
 	}
 	pb.recent.add(record.Tick, record.Input)
 	pb.tracks.addInput(record.Tick, record.Input)
@@ -165,7 +165,7 @@ func (p *pass) store(tick int64, frames [2]*state.Frame, pinned bool) {
 		}
 		if pb.layout == nil {
 			pb.layout = newLayout(frames[i], pb.model, p.objects.slotsIn(i, pb.model, frames[i].Schema))
-			pb.physics = withholdPhysics(pb.layout, p.frames.first, p.pageSize)
+			pb.physics = newPhysicsStore(pb.layout, p.frames.first, p.pageSize)
 		}
 		if pb.physics != nil {
 			pb.physics.add(pb.layout, frames[i], pinned)

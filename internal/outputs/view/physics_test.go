@@ -170,19 +170,19 @@ func TestContactsTakeOnlyTheRoomThatIsLeft(t *testing.T) {
 	}
 }
 
-// sparks has an attached world, in which the entity of each tick flies at 1 m a tick and lives for
-// three. Its table log has a row for each of the first two ticks.
+// sparks has an attached world, in which the entity of each tick flies 3 m, at 60 m/s.
+// Its table log has a row for each of the first two ticks.
 func sparks() runtime.Registry {
 	return systems.Builtin().With(runtime.System{Name: "fire", Version: 1, Load: func(l *runtime.Loader) error {
-		world := ecs.NewWorld()
+		world, step := ecs.NewWorld(), 60/l.Bundle().Rate.Hz()
 		position, _ := ecs.Register[geom.Vec3](world, "position")
 		hot, _ := ecs.Register[struct{}](world, "hot")
 		scheduler := ecs.NewScheduler(world)
 		_, err := scheduler.Register(ecs.System{Name: "fly", Requires: []ecs.Term{position}, Update: func(c *ecs.Context) error {
 			for e := range c.Group().Entities() {
-				position.Write(e).X++
+				position.Write(e).X += step
 				hot.Remove(e)
-				if position.Write(e).X == 3 {
+				if position.Write(e).X >= 3 {
 					world.Destroy(e)
 				}
 			}
@@ -282,7 +282,7 @@ members:
 	b.Press("j")
 	b.ExpectText("#physics li", "gripballoff")
 	b.Press(browser.End)
-	if text := b.Text("#physics li"); strings.Count(text, "|") != 1 || !strings.Contains(text, "distanceoff") || !strings.Contains(text, "gripball0 rad") {
+	if text := b.Text("#physics li"); strings.Count(text, "|") != 1 || !strings.Contains(text, "distancebroke at tick 6") || !strings.Contains(text, "gripball0 rad") {
 		t.Errorf("the joints are %q", text)
 	}
 	search(b, "grip")
@@ -305,12 +305,4 @@ func twoRunsCompareAtAGlance(t *testing.T, b browser.Tab) {
 	if all := browser.Eval[int](b, `document.querySelectorAll(".compared").length`); all <= shown {
 		t.Errorf("%d values are shown, and %d after asking for more", shown, all)
 	}
-}
-
-// testPhysicsPage is a part of TestPage, so that it needs no browser of its own.
-func testPhysicsPage(t *testing.T, b browser.Tab) {
-	t.Run("layers", func(t *testing.T) { thePhysicsIsShown(t, b) })
-	t.Run("joints that come and go", func(t *testing.T) { jointsComeAndGo(t, b) })
-	t.Run("two runs", func(t *testing.T) { twoRunsCompareAtAGlance(t, b) })
-	t.Run("an attached world", func(t *testing.T) { anAttachedWorld(t, b) })
 }

@@ -47,16 +47,19 @@ type cue [6]float64
 // The special values of a cue.
 const (
 	everyVoice = -1 // as the ID
-	noSound    = -1 // as the sound, to stop the voice; and as a sound's clip, if that was left out
+	noSound    = -1 // as the sound, to stop the voice
 )
+
+// noClip is the clip of a sound that was left out.
+const noClip = -1
 
 func stopCue(tick, id int64) cue { return cue{float64(tick), float64(id), noSound} }
 
 // soundTrack turns the frames of a run into cues. It is nil for a run with no sounds, and its methods accept that.
 type soundTrack struct {
 	soundData
-	bank audio.Bank
-	room int64 // the bytes that are left for cues
+	bank      audio.Bank
+	remaining int64 // the bytes that are left for cues
 
 	tick  int64         // of the latest frame
 	heard []audio.Voice // that frame's voices, each with the levels of its latest cue
@@ -74,22 +77,22 @@ func newSoundTrack(f *state.Frame, budget int64) (*soundTrack, error) {
 		return nil, err
 	}
 	t := &soundTrack{soundData: soundData{Clips: []clipData{}, Cues: []cue{}}, bank: bank, tick: -1, cutAt: -1, crowdedAt: -1}
-	t.room = budget - bytesPerSound*int64(len(bank))
+	t.remaining = budget - bytesPerSound*int64(len(bank))
 	size := func(s *audio.Sound) int64 {
 		return int64(base64.StdEncoding.EncodedLen(2*s.Clip.Frames*s.Clip.Channels)) + bytesPerCue
 	}
 	indexOf := map[*wav.Clip]int{}
 	for _, s := range slices.SortedStableFunc(slices.Values(bank), func(a, b *audio.Sound) int { return cmp.Compare(size(a), size(b)) }) {
-		if _, found := indexOf[s.Clip]; !found && size(s) <= t.room-budget/8 { // an eighth is kept for cues
+		if _, found := indexOf[s.Clip]; !found && size(s) <= t.remaining-budget/8 { // an eighth is kept for cues
 			indexOf[s.Clip] = len(t.Clips)
 			t.Clips = append(t.Clips, encodeClip(s.Clip))
-			t.room -= size(s)
+			t.remaining -= size(s)
 		}
 	}
 	for _, s := range bank {
 		clip, found := indexOf[s.Clip]
 		if !found {
-			clip, t.leftOut = noSound, append(t.leftOut, s.Name)
+			clip, t.leftOut = noClip, append(t.leftOut, s.Name)
 		}
 		t.Sounds = append(t.Sounds, soundEntry{clip, s.Loop})
 	}
@@ -121,8 +124,8 @@ func (t *soundTrack) add(f *state.Frame) {
 		return
 	}
 	cues := t.cuesOf(f)
-	t.room -= bytesPerCue * int64(len(cues))
-	if t.room < 0 {
+	t.remaining -= bytesPerCue * int64(len(cues))
+	if t.remaining < 0 {
 		t.cutAt, cues = f.Tick, []cue{stopCue(f.Tick, everyVoice)}
 	}
 	t.Cues = append(t.Cues, cues...)
@@ -141,7 +144,7 @@ func (t *soundTrack) cuesOf(f *state.Frame) (cues []cue) {
 	if crowded && t.crowdedAt < 0 {
 		t.crowdedAt = f.Tick
 	}
-	now = slices.DeleteFunc(now, func(v audio.Voice) bool { return t.Sounds[v.Sound].Clip == noSound })
+	now = slices.DeleteFunc(now, func(v audio.Voice) bool { return t.Sounds[v.Sound].Clip == noClip })
 	kept := make([]bool, len(now))
 	for _, old := range before {
 		i, found := slices.BinarySearchFunc(now, old.ID, func(v audio.Voice, id int64) int { return cmp.Compare(v.ID, id) })

@@ -63,15 +63,21 @@ func TestSoundThatDoesNotFitIsLeftOutAndNamed(t *testing.T) {
 	w.expectWarning(t, fmt.Sprintf("the sound is left out from tick %v on", cues[len(cues)-1][0]))
 }
 
-func TestSoundInThePage(t *testing.T) {
-	w := writeBuiltin(t, 0, recordBelfry(t, 5000))
-	browser.Each(t, browser.Options{NoWebGL: true}, func(t *testing.T, b browser.Tab) {
-		b = open(t, b, w, "")
-		theKeyTurnsTheSoundOn(b)
-		thePageMakesTheSamples(b, 0)
-		thePageMakesTheSamples(b, 7)
-		thePageMakesTheSamples(b, 40)
-	})
+func soundInThePage(t *testing.T, b browser.Tab) {
+	b = open(t, b, writeBuiltin(t, 0, recordBelfry(t, 5000)), "")
+	stopClock(b)
+	theKeyTurnsTheSoundOn(b)
+	thePageMakesTheSamples(b, 0)
+	thePageMakesTheSamples(b, 7)
+	thePageMakesTheSamples(b, 40)
+
+	defer b.Resize(900, 560)
+	b.Press(browser.End)
+	for _, width := range []int{390, 320} {
+		b.Resize(width, 720)
+		b.Keep(fmt.Sprint("sound-", width))
+		expectUncut(b, "#clock, #time, #sound")
+	}
 }
 
 func theKeyTurnsTheSoundOn(b browser.Tab) {
@@ -83,7 +89,10 @@ func theKeyTurnsTheSoundOn(b browser.Tab) {
 	}`)
 	playToTheEnd := func() []int {
 		b.Press(browser.Home + " ")
-		b.WaitFor("sound.session.tick === 60")
+		for _, milliseconds := range []int{600, 500} { // the second voice ends within the second step
+			passTime(b, milliseconds)
+		}
+		b.ExpectText("#tick", "60")
 		return browser.Eval[[]int](b, "started.splice(0)")
 	}
 	expect(b.T, "voices before a gesture", playToTheEnd(), []int{})

@@ -24,6 +24,24 @@ func open(t *testing.T, b browser.Tab, w writtenPage, fragment string) browser.T
 	return b
 }
 
+// stopClock makes playback follow a clock that only passTime moves, so that a slow machine plays what a fast one does.
+func stopClock(b browser.Tab) {
+	b.T.Helper()
+	browser.Eval[bool](b, `{
+		const { advance } = Session.prototype;
+		window.stoppedClock = 0;
+		Session.prototype.advance = function () { advance.call(this, stoppedClock) };
+	}`)
+}
+
+// passTime moves a stopped clock on, and waits until the page has nothing more to play.
+func passTime(b browser.Tab, milliseconds int) {
+	b.T.Helper()
+	browser.Eval[int](b, "stoppedClock += %d", milliseconds)
+	b.Settle()
+	b.Settle() // a loop takes one more frame to start again
+}
+
 // search selects an object with the keyboard.
 func search(b browser.Tab, name string) {
 	b.T.Helper()

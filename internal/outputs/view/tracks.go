@@ -244,19 +244,28 @@ func eventText(b *scene.Bundle, e state.Event) string {
 			objects = append(objects, b.Ref(row))
 		}
 	}
-	for i, p := range e.Data.Layout {
-		format := "%s%.4g"
-		if kind := partOf(p).Kind; kind == kindInt || kind == kindBool {
-			format = "%s%.0f"
+	parts := e.Data.Layout
+	number := func(i int) string {
+		if kind := partOf(parts[i]).Kind; kind == kindInt || kind == kindBool {
+			return fmt.Sprintf("%.0f", e.Data.Float(i))
 		}
-		data = append(data, fmt.Sprintf(format, strings.TrimPrefix(p.Name+"=", "="), e.Data.Float(i)))
+		return fmt.Sprintf("%.4g", e.Data.Float(i))
+	}
+	for i := 0; i < len(parts); i++ {
+		name, value := parts[i].Name, number(i)
+		if stem, isX := strings.CutSuffix(name, "_x"); isX && i+2 < len(parts) && parts[i+1].Name == stem+"_y" && parts[i+2].Name == stem+"_z" {
+			name, value = stem, fmt.Sprintf("[%s, %s, %s]", value, number(i+1), number(i+2))
+			i += 2
+		}
+		data = append(data, strings.TrimPrefix(name+"=", "=")+value)
 	}
 	return strings.Trim(strings.Join(objects, ", ")+": "+strings.Join(data, " "), ": ")
 }
 
+// truncated cuts a long text short, and never inside a number, where the cut could hide digits or an exponent.
 func truncated(text string) string {
 	if runes := []rune(text); len(runes) > textLengthCap {
-		return string(runes[:textLengthCap]) + "…"
+		return strings.TrimRight(string(runes[:textLengthCap]), "0123456789.eE+-") + "…"
 	}
 	return text
 }

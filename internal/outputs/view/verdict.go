@@ -1,10 +1,10 @@
 package view
 
 import (
-	"cmp"
 	"errors"
 	"os"
 
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/trace"
@@ -49,6 +49,10 @@ func (j *job) recordToday(plan replay.Plan, golden *trace.Reader) (*trace.Reader
 	if run.OpenEnded() { // as in the gate, a program that may never close gets twice the golden's length
 		run.Ticks = 2*golden.Ending().Tick + 1
 	}
+	if j.To.IsSet() {
+		// The run goes one tick further than is needed, so that its end, where checks run, is never played.
+		run.Ticks = min(run.Ticks, j.lastTickNeeded(golden)+1)
+	}
 	file, err := os.CreateTemp("", "lsd-view-*"+replay.Extension)
 	if err != nil {
 		return nil, fault.From(err, fault.IO).Hintf("today's run needs a temporary file; set TMPDIR to a folder that can be written")
@@ -64,6 +68,18 @@ func (j *job) recordToday(plan replay.Plan, golden *trace.Reader) (*trace.Reader
 	return trace.Open(file, info.Size())
 }
 
+// lastTickNeeded returns the last tick that the page shows or explains, given --to.
+func (j *job) lastTickNeeded(golden *trace.Reader) int64 {
+	last := max(j.To.Floor(golden.Header().Bundle.Rate), j.To.Floor(j.Scene.Bundle.Rate))
+	if d := j.verdict.Divergence; d != nil {
+		last = max(last, d.Tick)
+	}
+	if f := j.verdict.Failure; f != nil {
+		last = max(last, f.Tick)
+	}
+	return last
+}
+
 // close removes the job's temporary file, if it has one.
 func (j *job) close() {
 	if j.temporary != nil {
@@ -71,7 +87,14 @@ func (j *job) close() {
 	}
 }
 
-// refusal returns the error with which the gate fails the trace, if that is no difference between two runs.
-func (j *job) refusal() error {
-	return cmp.Or(j.verdict, &replay.Verdict{}).Err
+// gateResult returns nil if the gate has given no verdict.
+func (j *job) gateResult() *GateResult {
+	if j.verdict == nil {
+		return nil
+	}
+	result := &GateResult{OK: j.verdict.OK}
+	if j.verdict.Err != nil {
+		result.Error = report.ProblemOf(j.verdict.Err)
+	}
+	return result
 }

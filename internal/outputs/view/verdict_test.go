@@ -80,6 +80,7 @@ func TestThePageHasTheGatesVerdict(t *testing.T) {
 	}{
 		"nothing":          {passes: true, card: "passed: 61 ticks checked"},
 		"a harmless edit":  {edits: []string{"< 100", "< 99"}, passes: true, card: "Changed, with the same state"},
+		"a colour":         {edits: []string{"{oid: ball}", "{oid: ball, color: red}"}, passes: true, card: "picture: the scene as it was recorded"},
 		"a parameter":      {edits: []string{"speed: 2", "speed: 3"}, cause: replay.SceneChanged, lastTick: 60, card: "player/ball speed: 2 → 3"},
 		"the inputs":       {edits: []string{"tick: 30", "tick: 40"}, cause: replay.InputsChanged, lastTick: 60, card: "tick 30 seat 0 move_x: 0 → 1"},
 		"both":             {edits: []string{"tick: 10", "tick: 5", "speed: 2", "speed: 3"}, cause: replay.InputsChanged, lastTick: 60, card: "Diverges at tick 6"},
@@ -89,7 +90,7 @@ func TestThePageHasTheGatesVerdict(t *testing.T) {
 		"the code":         {today: heating(20, 2), cause: replay.BehaviourChanged, lastTick: 60, card: "the code of heating has changed"},
 		"no repeatability": {today: erratic(), cause: replay.NotRepeatable, lastTick: 60, card: "map order"},
 		"a new failure":    {edits: []string{"< 100", "< 0.49"}, lastTick: 25, card: "now: Fails at tick 2"},
-		"an old failure":   {before: []string{"< 100", "< 0.5"}, card: "gate: failed: fails at tick 2"},
+		"an old failure":   {before: []string{"< 100", "< 0.5"}, card: "Fails at tick 2"},
 		"bad inputs":       {edits: []string{"move_x: 0", "command: warp"}, card: "The gate fails this trace"},
 		"within tolerance": {before: []string{"ticks: 60", tolerant}, edits: []string{"speed: 2", "speed: 2.01"}, passes: true, card: "within tolerance"},
 		"past tolerance":   {before: []string{"ticks: 60", tolerant}, edits: []string{"speed: 2", "speed: 3"}, cause: replay.SceneChanged, lastTick: 60, card: "past 0.1"},
@@ -128,7 +129,13 @@ func TestThePageHasTheGatesVerdict(t *testing.T) {
 			v, w := verdicts[0], write(t, opts.Registry, Request{Traces: []Trace{{"a", golden}}, Scene: today})
 
 			expect(t, "the gate passes, and the page is green", []bool{v.OK, w.Findings[0].Kind == "agreement"}, []bool{c.passes, c.passes})
-			w.expectOnCards(t, c.card, "gate: "+report.StatusOf(v).String()+": "+report.Headline(v))
+			expect(t, "the gate's result", []bool{w.summary.Gate.OK, w.summary.Gate.Error != nil}, []bool{v.OK, v.Err != nil})
+			if v.Failure != nil && v.Divergence == nil { // the card says it once
+				w.expectOnCards(t, c.card, "gate: failed\n")
+				expect(t, "mentions of the failure", strings.Count(w.cardText(), strings.SplitN(v.Failure.Error(), ": ", 2)[1]), 1)
+			} else {
+				w.expectOnCards(t, c.card, "gate: "+report.StatusOf(v).String()+": "+report.Headline(v))
+			}
 			if c.cause != "" {
 				expect(t, "cause", w.summary.Divergence.Cause, c.cause)
 			}
@@ -155,6 +162,21 @@ func TestTodaysRunHasItsOwnInputs(t *testing.T) {
 		expect(t, "the tick at which the ball is stopped", w.Runs[i].Tracks[0].Markers[1].Tick, stop)
 	}
 	w.expectOnCards(t, "Inputs just before: recorded\ntick 10: seat 0 move_x=1\ntick 30: seat 0 move_x=0\nInputs just before: now\ntick 10: seat 0 move_x=1\n")
+}
+
+func TestTodaysRunIsRecordedOnlyAsFarAsItIsShown(t *testing.T) {
+	registry := heating(0, 1)
+	manifest := strings.NewReplacer("ticks: 60", "ticks: 600", "require: position.x < 100", "require: time > 9, at: end").Replace(walkAndCook)
+	today := testscene.Build(t, registry, strings.Replace(manifest, "speed: 2", "speed: 3", 1)).Project
+	req := Request{Traces: []Trace{record(t, registry, "a", manifest)}, Scene: today, To: scene.Tick(20), Size: DefaultSize}
+	j, err := newJob(t.Context(), req, replay.Options{Registry: registry, Workers: 1})
+	must(t, err)
+	defer j.close()
+	pl, err := j.run()
+	must(t, err)
+	expect(t, "ticks recorded and shown", []int64{j.sides[1].reader.Ending().Tick, pl.summary.Last}, []int64{21, 20})
+	expect(t, "failures", pl.summary.Failures, nil)
+	expect(t, "findings", len(write(t, registry, req).Findings), 1)
 }
 
 // At 16 Hz and 2 m/s, the ball is at x = (tick − 8)/8 from tick 8 on.

@@ -16,6 +16,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
@@ -63,15 +64,22 @@ type Summary struct {
 	Runs       []string           `json:"runs"`
 	Divergence *replay.Divergence `json:"divergence,omitempty"`
 	Drift      *replay.Drift      `json:"drift,omitempty"`
-	// Refusal is why the gate fails the trace, if that is no difference between two runs.
-	Refusal error `json:"-"`
+	// Gate is set if the trace was compared with a scene as the gate compares it.
+	Gate *GateResult `json:"gate,omitempty"`
 	// PhysicsNote says which colliders and contacts were left out, if any were.
-	PhysicsNote string `json:"-"`
+	PhysicsNote string `json:"physics_left_out,omitempty"`
 	// Agreement is the sentence to print when a comparison found no difference.
 	Agreement string `json:"-"`
 	// Failures has the failure of each run that ended early.
 	Failures []*state.Failure `json:"failures,omitempty"`
 	Warnings []*fault.Error   `json:"-"`
+}
+
+// GateResult is the gate's verdict on a trace. Its keys are those of `lsd gate --json`.
+type GateResult struct {
+	OK bool `json:"ok"`
+	// Error is why the gate fails the trace, if that is neither a divergence nor a failed run.
+	Error *report.Problem `json:"error,omitempty"`
 }
 
 // Write writes the page.
@@ -85,6 +93,6 @@ func Write(ctx context.Context, w io.Writer, req Request, opts replay.Options) (
 	if err != nil {
 		return Summary{}, err
 	}
-	pl.summary.Drift, pl.summary.Refusal = j.drift, j.refusal()
+	pl.summary.Drift, pl.summary.Gate = j.drift, j.gateResult()
 	return pl.summary, j.shell.write(w, pl.packed)
 }

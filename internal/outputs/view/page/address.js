@@ -17,6 +17,7 @@ const ADDRESS_KEYS = new Map([
   ["range", { read: ({ timeWindow: { range } }) => range?.map(Math.round).join(".."), apply: applyRange }],
   ["front", { read: ({ front, firstInFront }) => (front === firstInFront ? undefined : String(front + 1)), apply: applyFront }],
   ["ghost", { read: ({ ghostShown }) => (ghostShown ? undefined : "off"), apply: (session, value) => applySwitch(value, (on) => (session.ghostShown = on)) }],
+  ["show", { read: readShown, apply: applyShown }],
   ["object", { read: ({ selected, pageData }) => pageData.objects[selected], apply: applyObject }],
   ["field", { read: readField, apply: applyField }],
   ["camera", { read: readCamera, apply: applyCamera }],
@@ -50,6 +51,17 @@ function applyFront(session, value) {
   const front = session.runs.findIndex((_, i) => String(i + 1) === value);
   if (front < 0) return session.other ? "Expected 1 or 2." : "This page has one run.";
   session.front = front;
+}
+
+function readShown() {
+  return PHYSICS_LAYERS.filter((layer) => PHYSICS_SHOWN[layer]).join() || undefined;
+}
+
+/** @param {Session} session @param {string} value */
+function applyShown(session, value) {
+  const asked = value ? value.split(",") : [], offered = layersOf(session), known = offered.filter((layer) => asked.includes(layer));
+  if (known.length < new Set(asked).size) return offered.length > 0 ? `Expected some of ${offered.join(",")}.` : "The run has no physics.";
+  for (const layer of known) PHYSICS_SHOWN[layer] = true;
 }
 
 /** @param {Session} session @param {string} name */

@@ -95,7 +95,9 @@ function computeBounds(runs, up) {
   let isOutlier = outlierTest(seen, authored, ground, up);
   if (!ground && 2 * atStart.filter(isOutlier).length > atStart.length) isOutlier = outlierTest(seen, unionOf(atStart), ground, up);
   const kept = seen.filter((box) => !grounds.has(box.object) && !isOutlier(box));
-  const subjects = [kept, floors].find((boxes) => boxes.length > 0) ?? atStart;
+  const ends = runs.flatMap(jointsOf).flatMap(({ a, b, object, off }) => (off ? [] : [a, b]).map(({ anchor }) => ({ ...atStart[0], object, low: anchor, high: anchor })));
+  const anchors = ends.filter((box) => Number.isFinite(radiusOf(box)) && !isOutlier(box));
+  const subjects = [...([kept, floors].find((boxes) => boxes.length > 0) ?? atStart), ...anchors];
 
   return { subjects, focus: unionOf(subjects), whole: unionOf(seen), grounds, smallRadius: radii[radii.length >> 2] ?? 1 };
 }

@@ -38,6 +38,7 @@ class Controls {
     const decimals = Math.max(decimalsFor(1 / session.rate), 2), play = solid.now[solid.data.clock];
     const reset = solid.current && play !== tick ? ` · play time ${formatTime(play / solid.data.rate, decimals)}` : "";
     setText(byId("tick"), formatInteger(tick));
+    byId("tick").style.setProperty("--digits", String(formatInteger(session.last).length));
     setText(byId("end"), `/ ${formatInteger(session.last)}`);
     setText(byId("notice-text"), session.notice);
     byId("notice").hidden = !session.notice;
@@ -48,7 +49,7 @@ class Controls {
     choose(this.camera, camera.sceneCamera === undefined ? 0 : session.cameras.indexOf(camera.sceneCamera) + 1);
 
     for (const { run, chip, state } of this.chips) {
-      const ghost = run !== solid, ended = tick > run.ticks[run.ticks.length - 1];
+      const ghost = run !== solid, ended = tick > lastTickOf(run);
       chip.className = !ghost ? "solid" : session.ghost ? "ghost" : "ghost off";
       chip.title = ghost ? "Bring this run to the front (S)" : "Show this run alone, or both (G)";
       if (run.current) setText(state, !ghost ? "" : session.ghostShown ? "ghost" : "hidden");

@@ -46,6 +46,24 @@ function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** Returns a text in pieces, so that a line never breaks inside a number. @param {string} text */
+const unbrokenNumbers = (text) => text.split(/(-?\d[\d.]{0,24}(?:e[-+]?\d+)?)/).map((piece, i) => (i % 2 ? make("span", "number", piece) : piece));
+
+/**
+ * Is like unbrokenNumbers, and marks the numbers that differ in the other run's line about the same subject, which ends at the colon.
+ * @param {string} line
+ * @param {string[]} others the other run's lines
+ */
+function comparedLine(line, others) {
+  const pieces = unbrokenNumbers(line), subject = line.slice(0, line.indexOf(": ") + 2);
+  const other = line.includes(": ") && !others.includes(line) ? others.find((text) => text.startsWith(subject)) : undefined;
+  const theirs = unbrokenNumbers(other ?? line);
+  return pieces.map((piece, i) => {
+    const their = theirs[i], differs = piece instanceof Node && their instanceof Node && piece.textContent !== their.textContent;
+    return differs ? make("mark", "", piece) : piece;
+  });
+}
+
 /** The colours of page.css that canvases draw with. */
 const THEME = (() => {
   const style = getComputedStyle(document.documentElement);

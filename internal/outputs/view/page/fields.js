@@ -2,7 +2,7 @@
 // A list of fields with their values at this tick. One may be expanded, to show its plot and full precision.
 
 /** @param {Source | undefined} source */
-const valuesOf = (source) => (source?.run.current ? source.run.read(source.field, source.cell, source.run.frame) : null);
+const valuesOf = (source) => (source?.run.current ? valuesAt(source, source.run.frame) : null);
 
 /** Lines two numbers up at the point, and marks them from the first digit that differs. @param {string[]} texts */
 function alignedDigits(texts) {
@@ -99,7 +99,7 @@ class FieldList {
     for (const run of other && (ghostShown || solid.slots[object] < 0) ? [solid, other] : [solid]) {
       for (const field of run.data.fields) {
         const cell = run.cellOf(field, object), found = byName.get(field.name) ?? [];
-        if (cell >= 0 && field.parts.length === (found[0]?.field ?? field).parts.length) byName.set(field.name, [...found, { run, field, cell }]);
+        if (cell >= 0 && field.parts.length === (found[0]?.field ?? field).parts.length) byName.set(field.name, [...found, { run, field, cell, slot: run.slots[object] ?? -1 }]);
       }
     }
     return byName;

@@ -10,6 +10,8 @@ class Finder {
     this.query = byIdAs("query", HTMLInputElement);
     /** The list is made again when this changes. */
     this.key = "";
+    /** The text that the list was made for. */
+    this.searched = "";
     /** @type {Map<number, HTMLElement>} */
     this.rows = new Map();
 
@@ -20,9 +22,13 @@ class Finder {
 
   paint() {
     const { session } = this, key = [session.front, session.revision && objectsOf(session).length].join();
-    if (key !== this.key) this.search();
+    if (key !== this.key || this.query.value !== this.searched) this.search();
     this.key = key;
-    for (const [object, row] of this.rows) row.setAttribute("aria-current", String(object === session.selected));
+    for (const [object, row] of this.rows) {
+      const run = session.runWith(object);
+      row.setAttribute("aria-current", String(object === session.selected));
+      row.classList.toggle("absent", run.isAbsent(run.slots[object], run.frame));
+    }
   }
 
   /** Enter takes the first match, the arrows go through the matches, and Esc leaves. @param {KeyboardEvent} event */
@@ -39,6 +45,7 @@ class Finder {
 
   search() {
     const { session } = this, query = this.query.value.trim(), found = searchObjects(session, query), tick = parseTime(query, session.rate);
+    this.searched = this.query.value;
     this.rows.clear();
     const rows = foldedList(found, MAX_MATCHES, (object) => this.objectRow(object)), named = objectsNamed(session, query).length;
     if (tick !== undefined && (found.length === 0 || (session.first <= tick && tick <= session.last))) {

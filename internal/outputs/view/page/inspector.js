@@ -38,12 +38,17 @@ class Inspector {
 
     byId("inspector").hidden = selected < 0;
     if (selected >= 0) this.describe(selected);
-    const arrived = session.reporting && !byId("panel").classList.contains("reporting");
+    const { findingAsked } = session;
+    session.findingAsked = undefined;
+    byId("findings").dataset.ghost = session.other ? String(1 - session.front) : "";
     byId("panel").classList.toggle("reporting", session.reporting);
-    if (arrived) this.fields.openDiffering(selected);
-    if (selected >= 0 && (arrived || selected !== this.shown)) {
+    if (findingAsked && session.reporting) this.fields.openDiffering(selected);
+    if (findingAsked) {
+      const card = byId("findings").children[session.pageData.findings.indexOf(findingAsked)];
+      byId("panel").scrollTop += card.getBoundingClientRect().top - byId("panel").getBoundingClientRect().top - byId("panel").clientTop;
+    } else if (selected >= 0 && selected !== this.shown) {
       byId("panel").scrollTop = 0;
-      if (!session.reporting) byId("about").scrollIntoView({ block: "nearest" }); // past the notes, in a short panel
+      byId("about").scrollIntoView({ block: "nearest" }); // past the notes, in a short panel
     }
     this.shown = selected;
     if (fieldAsked && selected < 0) asked.element.querySelector(".open")?.scrollIntoView({ block: "nearest" });

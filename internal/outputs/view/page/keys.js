@@ -34,6 +34,10 @@ function shortcutsOf(session) {
     const { cameras, camera: { sceneCamera } } = session;
     session.lookThrough(cameras[sceneCamera === undefined ? 0 : cameras.indexOf(sceneCamera) + 1]);
   };
+  const chooseNothing = () => {
+    byIdAs("query", HTMLInputElement).value = "";
+    session.select(-1);
+  };
   return [
     { keys: [" "], does: "play or pause", act: () => session.togglePlay() },
     { keys: ["ArrowLeft", "ArrowRight"], does: "step; with Shift, by ten", act: (which, shift) => session.step((which ? 1 : -1) * (shift ? 10 : 1)) },
@@ -54,7 +58,7 @@ function shortcutsOf(session) {
     { keys: ["h"], does: "frame the scene", act: () => session.frameScene() },
     { keys: ["f"], does: "follow the chosen object", act: () => session.toggleFollow() },
     { keys: ["/"], does: "find an object, or go to a time", act: () => byId("query").focus() },
-    { keys: ["Escape"], does: "choose no object", act: () => session.select(-1) },
+    { keys: ["Escape"], does: "choose no object, and clear the search", act: chooseNothing },
     { keys: ["?"], does: "this help", act: toggleHelp },
   ];
 }

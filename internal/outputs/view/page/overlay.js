@@ -14,10 +14,9 @@ function drawOverlay(session, view) {
     if (other && session.ghostShown) drawPath(surface, view, other, selected, THEME.ghost);
     drawPath(surface, view, session.solid, selected, "#ffffff");
   }
-  drawPhysics(surface, view, session);
-  for (const object of new Set([...(highlighted.size <= MAX_LABELS ? highlighted : []), ...(selected < 0 ? [] : [selected])])) {
-    drawLabel(surface, view, session, object, highlighted.has(object) ? THEME.highlighted : THEME.ink);
-  }
+  const tags = drawPhysics(surface, view, session);
+  const named = new Set([...(selected < 0 ? [] : [selected]), ...(highlighted.size <= MAX_LABELS ? highlighted : [])]);
+  drawLabels(surface, view, session, [...named], tags);
   drawAxes(surface, view);
 }
 
@@ -41,27 +40,6 @@ function drawPath({ ctx, width, height }, view, run, object, colour) {
     ctx.stroke();
   }
   ctx.globalAlpha = 1;
-}
-
-/** @param {Canvas2D} surface @param {View} view @param {Session} session @param {number} object @param {string} colour */
-function drawLabel({ ctx, width, height }, view, session, object, colour) {
-  const LONGEST = 40;
-  const run = session.runWith(object), slot = run.slots[object], { up } = session.pageData;
-  const box = run.boundsOf(object), at = project(view, vec.add(centreOf(box), vec.axis(up), (box.high[up] - box.low[up]) / 2));
-  if (!at || !run.now[run.at.alive + slot]) return;
-  const name = [...session.pageData.objects[object]], text = name.slice(0, LONGEST).join("") + (name.length > LONGEST ? "…" : "");
-  ctx.font = "600 11.5px system-ui, sans-serif";
-  const x = at[0] * width, y = at[1] * height, half = ctx.measureText(text).width / 2 + 7;
-  ctx.fillStyle = colour;
-  ctx.beginPath();
-  ctx.roundRect(x - half, y - 38, 2 * half, 20, 5);
-  ctx.fill();
-  ctx.globalCompositeOperation = "destination-over"; // behind other labels
-  ctx.fillRect(x - 0.5, y - 18, 1, 16);
-  ctx.globalCompositeOperation = "source-over";
-  ctx.fillStyle = THEME.page;
-  ctx.textAlign = "center";
-  ctx.fillText(text, x, y - 24);
 }
 
 /** @param {Canvas2D} surface @param {View} view */

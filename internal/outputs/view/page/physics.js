@@ -17,9 +17,15 @@
 const ROLE_COLOURS = { dynamic: "#3dff8f", kinematic: "#ffb347", static: "#6fb4ff", sensor: "#d68bff" };
 const JOINT_COLOUR = "#ffd14a", CONTACT_COLOUR = "#ff7a45";
 const MAX_LISTED = 12;
+const BY_NAME = new Intl.Collator("en", { numeric: true });
 
 /** What is drawn on request. */
 const PHYSICS_SHOWN = { joints: false, contacts: false, colliders: false };
+/** @type {(keyof typeof PHYSICS_SHOWN)[]} */
+const PHYSICS_LAYERS = ["joints", "contacts", "colliders"];
+
+/** Returns the layers that a page's runs have. @param {Session} session */
+const layersOf = ({ runs }) => PHYSICS_LAYERS.filter((layer) => runs.some(({ data: { physics } }) => physics && (layer !== "joints" || physics.joints.length > 0)));
 
 /** Returns a joint as it is drawn now: each end's slot, anchor and axes. @param {Run} run @param {number} slot */
 function jointOf(run, slot) {
@@ -41,6 +47,17 @@ function jointsOf(run) {
   return joints.flatMap((_, i) => (run.now[run.at.alive + firstJoint + i] && jointOf(run, firstJoint + i)) || []);
 }
 
+/** Says when a joint broke or was disabled. @param {Run} run @param {Joint} joint @param {string} body the name of its end a */
+function describeOff(run, { at }, body) {
+  let first = run.frame;
+  while (first > 0 && run.cells.get(at + 16, first - 1) === 0) first--;
+  if (first === 0) return "off";
+  const before = run.ticks[first - 1], tick = run.ticks[first], breaks = run.data.tracks.find((track) => track.name === "joint_break")?.markers ?? [];
+  const broke = breaks.find((m) => before < m.tick && m.tick === m.last && m.tick <= tick && m.texts?.some((text) => text.split(/[,:] /)[0] === body));
+  if (broke) return `broke at tick ${formatInteger(broke.tick)}`;
+  return `off ${before === tick - 1 ? "since" : "by"} tick ${formatInteger(tick)}`;
+}
+
 /** @param {Run | undefined} run */
 const contactsOf = (run) => (run?.current ? run.data.physics?.contacts[run.ticks[run.frame]] : undefined);
 
@@ -58,9 +75,9 @@ class Physics {
     const notes = all.flatMap((p) => [p.leftOut, p.boxed && "Some colliders have too many edges, and are drawn as boxes."]);
     for (const note of new Set(notes)) if (note) byId("notes").append(make("li", "", note));
 
-    /** @type {[keyof typeof PHYSICS_SHOWN, string, string][]} */
-    const layers = [["joints", "j", JOINT_COLOUR], ["contacts", "k", CONTACT_COLOUR], ["colliders", "b", ROLE_COLOURS.dynamic]];
-    this.switches = layers.filter(([name]) => all.some((p) => name !== "joints" || p.joints.length > 0)).map(([name, key, colour]) => {
+    const styles = { joints: ["j", JOINT_COLOUR], contacts: ["k", CONTACT_COLOUR], colliders: ["b", ROLE_COLOURS.dynamic] };
+    this.switches = layersOf(session).map((name) => {
+      const [key, colour] = styles[name];
       const act = () => {
         PHYSICS_SHOWN[name] = !PHYSICS_SHOWN[name];
         session.changed();
@@ -68,17 +85,17 @@ class Physics {
       return { name, keys: [key], does: `show or hide ${name}`, act, element: tinted(button(act, make("i", "dot"), name, make("kbd", "", key.toUpperCase())), colour) };
     });
     this.shortcuts = this.switches;
-    this.legend = make("p", "", ...Object.entries(ROLE_COLOURS).map(([role, colour]) => tinted(make("span", "", role), colour)));
-    byId("stage").append(Object.assign(make("div", "", this.legend, ...this.switches.map((s) => s.element)), { id: "layers" }));
+    this.legend = make("p", "legend", ...Object.entries(ROLE_COLOURS).map(([role, colour]) => tinted(make("span", "", role), colour)));
+    byId("stage").append(Object.assign(make("div", "", ...this.switches.map((s) => s.element)), { id: "layers" }));
     this.panel = Object.assign(make("section", ""), { id: "physics" });
-    /** The title of the list that is shown in full. */
-    this.opened = "";
-    this.listed = "";
+    /** By their titles, how many rows the user has opened lists to. A list stays open as its rows change. @type {Map<string, number>} */
+    this.opened = new Map();
+    /** The object that the panel was filled for. */
+    this.listedFor = -1;
   }
 
   paint() {
     for (const { name, element } of this.switches) element.setAttribute("aria-pressed", String(PHYSICS_SHOWN[name]));
-    this.legend.hidden = !PHYSICS_SHOWN.colliders;
     const { selected } = this.session, run = this.session.runWith(selected), slot = run.slots[selected] ?? -1, joint = jointOf(run, slot);
     const collider = run.data.physics?.colliders.find((c) => c.slot === slot);
     const parts = joint ? this.listEnds(run, joint) : [
@@ -86,12 +103,13 @@ class Physics {
       ...(selected >= 0 || PHYSICS_SHOWN.joints ? this.listJoints(run, slot) : []),
       ...(run.data.physics && (selected >= 0 || PHYSICS_SHOWN.contacts) ? this.listContacts(run, Boolean(collider) || selected < 0) : []),
     ];
-    const text = [selected, ...parts.map((part) => part.textContent)].join();
-    if (text !== this.listed) this.panel.replaceChildren(...parts); // otherwise the focus stays
-    this.listed = text;
+    if (PHYSICS_SHOWN.colliders) parts.push(make("h3", "", "Colliders"), this.legend);
+    const text = parts.map((part) => part.textContent).join("");
+    if (selected !== this.listedFor || text !== this.panel.textContent) this.panel.replaceChildren(...parts); // otherwise the focus stays
+    this.listedFor = selected;
     this.panel.hidden = parts.length === 0;
     // What has been asked for comes before an object's fields, which would push it out of sight.
-    const first = selected >= 0 && !joint && (PHYSICS_SHOWN.joints || PHYSICS_SHOWN.contacts), before = byId(first ? "about" : "inspector");
+    const first = selected >= 0 && !joint && readShown() !== undefined, before = byId(first ? "about" : "inspector");
     if (before.nextElementSibling !== this.panel) before.after(this.panel);
   }
 
@@ -102,12 +120,11 @@ class Physics {
 
   /** @template T @param {string} title @param {T[]} items @param {(item: T) => (Node | string)[]} rowOf */
   list(title, items, rowOf) {
-    const shown = items.slice(0, this.opened === title ? 2000 : MAX_LISTED), more = items.length - shown.length;
-    const open = button(() => {
-      this.opened = title;
-      this.session.changed();
-    }, `and ${formatInteger(more)} more`);
-    return items.length === 0 ? [] : [make("h3", "", title), make("ul", "", ...shown.map((item) => make("li", "", ...rowOf(item))), more ? make("li", "faint", open) : "")];
+    const list = make("ul", "", ...foldedList(items, this.opened.get(title) ?? MAX_LISTED, (item) => make("li", "", ...rowOf(item))));
+    list.onclick = ({ target }) => {
+      if (target instanceof Element && target.matches(".more")) this.opened.set(title, list.querySelectorAll("li").length);
+    };
+    return items.length === 0 ? [] : [make("h3", "", title), list];
   }
 
   /** @param {Run} run @param {Joint} joint */
@@ -119,9 +136,12 @@ class Physics {
 
   /** @param {Run} run @param {number} slot of the body whose joints to list, or −1 for all */
   listJoints(run, slot) {
-    return this.list("Joints", jointsOf(run).filter(({ a, b }) => slot < 0 || a.body === slot || b.body === slot), ({ object, kind, off }) => {
+    const { objects } = this.session.pageData, joints = jointsOf(run).filter(({ a, b }) => slot < 0 || a.body === slot || b.body === slot);
+    joints.sort((p, q) => BY_NAME.compare(objects[p.object], objects[q.object]));
+    return this.list("Joints", joints, (joint) => {
+      const { object, kind, off } = joint;
       const field = run.data.fields.find((f) => f.name === "position" && run.cellOf(f, object) >= 0), value = field ? run.now[run.cellOf(field, object)] : NaN;
-      return [this.link(object), make("span", "faint", kind), make("b", "", off ? "off" : Number.isNaN(value) ? "" : `${formatBrief(value)} ${field?.unit}`)];
+      return [this.link(object), make("span", "faint", kind), make("b", "", off ? describeOff(run, joint, objects[run.data.objects[joint.a.body]]) : Number.isNaN(value) ? "" : `${formatBrief(value)} ${field?.unit}`)];
     });
   }
 
@@ -132,7 +152,8 @@ class Physics {
     if (!own) {
       const ticks = Object.keys(run.data.physics?.contacts ?? {}).map(Number), near = ticks.reduce((a, b) => (Math.abs(b - tick) < Math.abs(a - tick) ? b : a), ticks[0]);
       const go = near === undefined ? "" : button(() => session.goTo(near), `Go to tick ${formatInteger(near)}`);
-      return canTouch ? [make("h3", "", title), make("p", "faint", "The page does not have the contacts of this tick. ", go)] : [];
+      const lacks = near === undefined ? "The page has no contacts at any tick." : "The page does not have the contacts of this tick. ";
+      return canTouch ? [make("h3", "", title), make("p", "faint", lacks, go)] : [];
     }
     /** @type {Map<string, {pair: number[], forces: number[]}>} */
     const pairs = new Map();

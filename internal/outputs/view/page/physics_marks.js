@@ -107,28 +107,33 @@ function roomAt(pen, { a: { anchor } }, all) {
   return clamp(Math.min(...distances.filter((pixels) => pixels > 1)) / 2.2, 8, 26);
 }
 
-/** @param {Canvas2D} surface @param {View} view @param {Session} session */
+/** Draws the marks, and returns the tags that go with them. @param {Canvas2D} surface @param {View} view @param {Session} session */
 function drawPhysics(surface, view, session) {
   const { solid, ghost, selected, pageData } = session, newPen = () => new Pen(surface, view);
-  /** @type {[Vec3, string, string][]} */
+  /** @type {Tag[]} */
   const labels = [];
   for (const run of ghost ? [ghost, solid] : [solid]) {
     /** @param {string} colour */
     const tint = (colour) => (run === ghost ? THEME.ghost : colour);
     const chosen = run.slots[selected], contacts = PHYSICS_SHOWN.contacts ? contactsOf(run)?.list ?? [] : [];
-    const touching = newPen(), sensed = newPen(), strongest = contacts.reduce((most, c) => Math.max(most, c[2] ?? 0), 1e-9), crowded = contacts.length > 150;
+    const touching = newPen(), dimmed = newPen(), sensed = newPen();
+    const anyOwn = contacts.some(([a, b]) => a === chosen || b === chosen), strongest = contacts.reduce((most, c) => Math.max(most, c[2] ?? 0), 1e-9), crowded = contacts.length > 150;
     for (const contact of contacts) {
       const [a, b, force] = contact, origin = vec.at(run.now, run.at.position + 3 * a), own = a === chosen || b === chosen;
+      const pen = anyOwn && !own ? dimmed : touching;
       if (force === undefined && b >= 0) sensed.line([run.centre(a), run.centre(b)]);
       if (force === undefined) for (const slot of b < 0 ? [a] : [a, b]) sensed.dot(run.centre(slot), 3);
       const points = Array.from({ length: (contact.length - 6) / 3 }, (_, i) => vec.add(origin, vec.at(contact, 6 + 3 * i)));
-      for (const point of points) touching.dot(point, crowded && !own ? 1.5 : 2.8);
+      for (const point of points) pen.dot(point, crowded && !own ? 1.5 : 2.8);
       if (points.length === 0 || (contacts.length > 2000 && !own)) continue;
       // The arrow shows how the chosen object is pushed, or else the first.
       const middle = vec.scale(points.reduce((sum, point) => vec.add(sum, point)), 1 / points.length), normal = vec.scale(vec.at(contact, 3), b === chosen ? 1 : -1);
-      const tip = touching.arrow(middle, normal, (crowded && !own ? 0.4 : 1) * (16 + 36 * Math.sqrt(force / strongest)));
+      const tip = pen.arrow(middle, normal, (crowded && !own ? 0.4 : 1) * (16 + 36 * Math.sqrt(force / strongest)));
       if (run === solid && (own || (selected < 0 && contacts.length <= MAX_LISTED))) labels.push([tip, formatForce(force), CONTACT_COLOUR]);
     }
+    surface.ctx.globalAlpha = 0.2;
+    dimmed.paint(tint(CONTACT_COLOUR));
+    surface.ctx.globalAlpha = 1;
     touching.paint(tint(CONTACT_COLOUR));
     sensed.paint(tint(ROLE_COLOURS.sensor), [4, 5]);
 
@@ -144,27 +149,7 @@ function drawPhysics(surface, view, session) {
     off.paint(tint(THEME.bad), [4, 5]);
     own.paint(tint(joint?.off ? THEME.bad : "#ffffff"), joint?.off ? [4, 5] : []);
   }
-  drawTags(newPen(), labels.slice(0, 60));
-}
-
-/** Writes texts beside points. One that would cover another is left out. @param {Pen} pen @param {[Vec3, string, string][]} labels */
-function drawTags(pen, labels) {
-  const { ctx } = pen.surface, HEIGHT = 16;
-  /** @type {number[][]} */
-  const taken = [];
-  Object.assign(ctx, { font: "600 11px system-ui, sans-serif", textAlign: "left" });
-  for (const [point, text, colour] of labels) {
-    const [x, y] = pen.pixel(point) ?? [NaN, NaN], width = ctx.measureText(text).width + 8;
-    const place = [[x + 14, y - 26], [x - 14 - width, y - 26], [x + 14, y + 10], [x - 14 - width, y + 10]].find(([left, top]) =>
-      taken.every(([l, t, w]) => left > l + w || l > left + width || Math.abs(top - t) > HEIGHT));
-    if (!place || Number.isNaN(x)) continue;
-    taken.push([...place, width]);
-    Object.assign(ctx, { strokeStyle: colour, lineWidth: 0.7 }).stroke(new Path2D(`M${x} ${y}L${place[0] + (place[0] < x ? width : 0)} ${place[1] + HEIGHT / 2}`));
-    ctx.beginPath();
-    ctx.roundRect(place[0], place[1], width, HEIGHT, 4);
-    Object.assign(ctx, { fillStyle: `${THEME.page}d8` }).fill();
-    Object.assign(ctx, { fillStyle: colour }).fillText(text, place[0] + 4, place[1] + 12);
-  }
+  return labels.slice(0, 60);
 }
 
 /**

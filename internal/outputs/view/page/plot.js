@@ -1,7 +1,10 @@
 "use strict";
 // A field over time: a line for each part, dashed for the ghost.
 
-/** @typedef {{run: Run, field: Field, cell: number}} Source */
+/** @typedef {{run: Run, field: Field, cell: number, slot: number}} Source one object's field in one run; the world's slot is −1 */
+
+/** Returns a field's parts at a frame, or null if it has no value there. @param {Source} source @param {number} frame */
+const valuesAt = ({ run, field, cell, slot }, frame) => (field.at !== run.at.alive && run.isAbsent(slot, frame) ? null : run.read(field, cell, frame));
 
 const PLOT_INSET = 8;
 const MAX_PLOTTED = 16;
@@ -41,9 +44,10 @@ class Plot {
 
   /** Reads the values in the time window, and fits the vertical axis to them. */
   measure() {
-    this.lines = this.sources.flatMap(({ run, field, cell }) => {
+    this.lines = this.sources.flatMap((source) => {
+      const { run, field } = source;
       const [start, end] = this.session.timeWindow.visible(run.ticks), ticks = run.ticks.slice(start, end);
-      const frames = ticks.map((_, i) => run.read(field, cell, start + i));
+      const frames = ticks.map((_, i) => valuesAt(source, start + i));
       return field.parts.slice(0, MAX_PLOTTED).map((_, part) => ({ run, part, ticks, values: frames.map((values) => values?.[part] ?? NaN) }));
     });
     const extents = () => this.lines.map((line) => extentOf(line.values)), absolute = extents();

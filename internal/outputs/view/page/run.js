@@ -97,6 +97,16 @@ class Run {
     return (field.readout ? this.cells.get(cell - 1, frame) : !Number.isNaN(values[0])) ? values : null;
   }
 
+  /**
+   * Reports whether a slot's entity, row of a table or joint does not exist at a frame. Its cells then hold a pose only for the camera.
+   * An object of the scene always exists, and has a pose even while it is not alive.
+   * @param {number} slot or −1 for the world
+   * @param {number} frame
+   */
+  isAbsent(slot, frame) {
+    return this.data.members[slot] === "" && !this.cells.get(this.at.alive + slot, frame);
+  }
+
   /** @param {number} slot @param {number} frame */
   positionAt(slot, frame) {
     return vec.of((axis) => this.cells.get(this.at.position + 3 * slot + axis, frame));

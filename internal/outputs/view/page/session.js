@@ -41,6 +41,8 @@ class Session {
     this.fieldAsked = undefined;
     /** The panel is to scroll to this tick's events, at the next frame. */
     this.eventsAsked = false;
+    /** The panel is to scroll to this finding's card, at the next frame. @type {Finding | undefined} */
+    this.findingAsked = undefined;
     /** A message over the picture. It stays until the user goes somewhere else. */
     this.notice = "";
 
@@ -97,6 +99,7 @@ class Session {
   reset() {
     this.front = this.firstInFront;
     this.ghostShown = true;
+    for (const layer of PHYSICS_LAYERS) PHYSICS_SHOWN[layer] = false;
     this.timeWindow.showAll();
     this.select(-1);
     this.camera.reset();
@@ -261,6 +264,7 @@ class Session {
     const there = this.ticks.find((tick) => tick >= finding.tick);
     this.goTo(there ?? this.last);
     this.ghostShown = true;
+    this.findingAsked = finding;
     if (finding.objects.length === 0) return;
     this.select(finding.objects[0]);
     this.camera.revealing = this.reporting = true;

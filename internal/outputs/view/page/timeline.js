@@ -10,7 +10,7 @@ class Timeline {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.happenings = new Happenings(session);
+    this.events = new EventList(session);
     /** By the tracks' keys. @type {Map<string, TrackRow>} */
     this.rows = new Map();
     /** The session's revision that the rows are of. */
@@ -92,7 +92,7 @@ class Timeline {
       if (!track || !marker) return [];
       const { heading, lines, missing } = describeMarker(track, marker), shown = lines.slice(0, MAX_UNFOLDED), more = lines.length + missing - shown.length;
       const texts = [heading, ...shown, more > 0 ? `${formatInteger(more)} more: click for the list` : ""].filter(Boolean);
-      return [make("div", run === session.solid ? "" : "ghost", track.kind === "drift" ? "" : runLabel(session, run), ...texts.map((text) => make("p", "", text)))];
+      return [make("div", run === session.solid ? "" : "ghost", track.kind === "drift" ? "" : runLabel(session, run), ...texts.map((text) => make("p", "", ...unbrokenNumbers(text))))];
     });
     tip.replaceChildren(make("p", "faint", `tick ${formatInteger(tick)}`), ...parts);
     tip.hidden = false;
@@ -118,7 +118,7 @@ class Timeline {
     byId("zoom-in").ariaDisabled = String(timeWindow.span < MIN_WINDOW_TICKS + 1e-6);
     byId("zoom-out").ariaDisabled = byId("zoom-all").ariaDisabled = String(!timeWindow.range);
     for (const { track, value } of rows) setText(value, trackValue(track, session));
-    this.happenings.paint(rows.map((row) => row.track));
+    this.events.paint(rows.map((row) => row.track));
     if (session.eventsAsked) byId("moment").scrollIntoView({ block: "nearest" });
     session.eventsAsked = false;
   }

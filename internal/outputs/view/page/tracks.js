@@ -8,6 +8,9 @@ const TRACK_COLOURS = { input: THEME.accent, command: THEME.warning, event: THEM
 /** @param {Marker} marker */
 const tickOf = (marker) => marker.tick;
 
+/** @param {Run} run */
+const lastTickOf = (run) => run.ticks[run.ticks.length - 1];
+
 /** Returns the tracks of both runs, by their kinds and names. @param {Run[]} runs */
 function mergeTracks(runs) {
   /** @type {Map<string, Track>} */
@@ -24,7 +27,7 @@ function mergeTracks(runs) {
 }
 
 /**
- * Returns the greatest distance between an object's two positions, at each tick that both runs have.
+ * Returns the greatest distance between an object's two positions, at each tick that both runs have. Only objects that exist in both count.
  * @param {Run} a @param {Run} b
  * @returns {Marker[]}
  */
@@ -35,8 +38,10 @@ function drift(a, b) {
     let most = 0;
     for (let slot = 0; slot < (a.data.physics?.firstJoint ?? a.byMesh.length); slot++) {
       const otherSlot = b.slots[a.data.objects[slot]];
+      const isShape = slot !== a.slots[a.data.objects[slot]];
+      if (isShape || otherSlot < 0 || a.isAbsent(slot, frame) || b.isAbsent(otherSlot, theirs)) continue;
       let squared = 0;
-      for (let i = 0; otherSlot >= 0 && i < 3; i++) {
+      for (let i = 0; i < 3; i++) {
         const own = a.at.position + 3 * slot + i, other = b.at.position + 3 * otherSlot + i;
         squared += a.difference(own, a.cells.get(own, frame), b, other, b.cells.get(other, theirs)) ** 2;
       }
@@ -61,6 +66,7 @@ function markerCovering(markers, tick) {
 /** Returns the text for a track's value at the current tick. @param {Track} track @param {Session} session */
 function trackValue(track, session) {
   const markers = markersOf(track, session.solid), tick = track.kind === "drift" ? session.tick : session.eventTick, marker = markers[lastIndexUpTo(markers, tick, tickOf)];
+  if (track.kind === "input" && tick > lastTickOf(session.solid)) return "";
   if (track.kind === "input") return marker && tick < marker.last ? "…" : formatBrief(marker?.value ?? 0);
   if (track.kind === "drift") return marker?.tick === tick ? formatBrief(marker.value ?? 0) : "";
   return marker && tick <= marker.last ? formatInteger(marker.count) : "";
@@ -87,8 +93,17 @@ function drawTrack(canvas, track, session) {
   /** @param {Run} run */
   const visible = (run) => markersOf(track, run).slice(...session.timeWindow.visible(markersOf(track, run), tickOf));
   const all = session.runs.flatMap(visible), draw = track.kind === "input" || track.kind === "drift" ? drawLevels : drawCounts;
-  if (other && session.ghostShown && track.kind !== "drift") draw(surface, session, visible(other), all, THEME.ghost);
-  draw(surface, session, visible(session.solid), all, TRACK_COLOURS[track.kind]);
+  /** A value holds until its run ends, and no longer. @param {Run} run @param {string} colour @param {number} end */
+  const drawUpTo = (run, colour, end) => {
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(0, 0, clamp(session.timeWindow.along(end) * width + 1, 0, width), height);
+    ctx.clip();
+    draw(surface, session, visible(run), all, colour);
+    ctx.restore();
+  };
+  if (other && session.ghostShown && track.kind !== "drift") drawUpTo(other, THEME.ghost, lastTickOf(other));
+  drawUpTo(session.solid, TRACK_COLOURS[track.kind], Math.min(...(track.kind === "drift" ? session.runs : [session.solid]).map(lastTickOf)));
 }
 
 /** @param {Canvas2D} surface @param {Session} session @param {Marker[]} markers @param {Marker[]} all that set the scale @param {string} colour */
