@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -160,3 +162,70 @@ func TestNohupKeepsARunGoing(t *testing.T) {
 
 // hangUpIsIgnored reports whether the tests themselves run under nohup.
 func hangUpIsIgnored() bool { return signal.Ignored(syscall.SIGHUP) }
+
+// together runs shell lines at the same time, since each mostly waits. Each must succeed.
+func together(t *testing.T, lines ...string) {
+	var group sync.WaitGroup
+	for _, line := range lines {
+		w := workspace{t, t.TempDir()}
+		group.Go(func() { w.expect(0, "", line, nil) })
+	}
+	group.Wait()
+}
+
+func TestOneSignalEndsAVerbThatWaitsOnAPipe(t *testing.T) {
+	t.Parallel()
+	// The shell holds the pipe open as descriptor 7, and neither reads nor writes. A kill would give 137.
+	const idle, stop = "mkfifo ff; exec 7<> ff; ", "timeout -k 40 2 "
+	lines := []string{
+		"mkfifo ff; " + stop + "lsd run --example yard --ticks 5 -o ff; test $? = 124",
+		"mkfifo ff; " + stop + "lsd import ff -o a.lsdt; test $? = 124 && ! ls a.*",
+		idle + stop + "lsd run --example yard --inputs /dev/stdin < ff; test $? = 124",
+		idle + "timeout 1 cat /dev/zero > ff; " + stop + "lsd run " + endless + " -o /dev/stdout > ff 2>&1; test $? = 124",
+	}
+	if !hangUpIsIgnored() {
+		lines = append(lines, idle+"timeout -s HUP -k 40 2 lsd import /dev/stdin -o a.lsdt < ff; test $? = 124")
+	}
+	together(t, lines...)
+}
+
+func TestAStopThatWaitsForASlowReaderIsNotCutShort(t *testing.T) {
+	t.Parallel()
+	w := workspace{t, t.TempDir()}
+	must(t, syscall.Mkfifo(filepath.Join(w.dir, "fifo"), 0o600))
+	// The scene is one large write, of noise that does not compress.
+	w.expect(0, "", "{ echo oid; head -c 400000 /dev/urandom | base64 | tr +/= abc; } > noise.csv", nil)
+	p := w.start("lsd run noise.csv --duration 1000h -o fifo", "fifo")
+	reader, err := os.Open(filepath.Join(w.dir, "fifo"))
+	must(t, err)
+	defer reader.Close()
+	var got bytes.Buffer
+	for range 14 {
+		_, err := io.CopyN(&got, reader, 4096)
+		must(t, err)
+		p.signal(syscall.SIGTERM)
+		if !hangUpIsIgnored() {
+			p.signal(syscall.SIGHUP)
+		}
+		time.Sleep(time.Second / 2)
+	}
+	_, err = got.ReadFrom(reader)
+	must(t, err)
+	p.expectEnd(interrupted)
+	must(t, os.WriteFile(filepath.Join(w.dir, "a.lsdt"), got.Bytes(), 0o666))
+	w.expectInterrupted("a.lsdt")
+}
+
+func TestAStopThatWaitsForASlowDiskIsNotCutShort(t *testing.T) {
+	t.Parallel()
+	needStrace(t)
+	w := workspace{t, t.TempDir()}
+	const slowDisk = "strace -f -o calls -I never -e trace=fsync -e inject=fsync:delay_enter=7s:when=1 -P $PWD/a.lsdt.partial "
+	p := w.start(slowDisk+"lsd run "+endless+" -o a.lsdt", "a.lsdt.partial")
+	p.signalTwice(syscall.SIGTERM)
+	p.expectEnd(interrupted)
+	if strings.Contains(p.stderr.String(), "gave up") {
+		t.Errorf("the stop was cut short: %s", &p.stderr)
+	}
+	w.expectInterrupted("a.lsdt.partial")
+}

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
+	"encoding/xml"
 	"fmt"
 	"os"
 	"os/exec"
@@ -97,9 +99,7 @@ func TestWhatAStreamChangesForAVerb(t *testing.T) {
 
 func TestEachFolderIsSyncedOnceAfterItsNewNames(t *testing.T) {
 	t.Parallel()
-	if err := exec.CommandContext(t.Context(), "strace", "true").Run(); err != nil {
-		t.Skipf("needs strace: %v", err)
-	}
+	needStrace(t)
 	w := workspace{t, t.TempDir()}
 	w.expect(0, "", "mkdir root", nil)
 	calls := regexp.MustCompile(`rename|fsync\(\d+<.*/(root[a-z/]*)>`) // no file's name is only letters
@@ -118,6 +118,39 @@ func TestEachFolderIsSyncedOnceAfterItsNewNames(t *testing.T) {
 		}
 		if !regexp.MustCompile("^" + want + "$").MatchString(strings.Join(got, " ")) {
 			t.Errorf("%s: the renames and the synced folders are %q, expected %q", line, got, want)
+		}
+	}
+}
+
+func needStrace(t *testing.T) {
+	t.Helper()
+	if err := exec.CommandContext(t.Context(), "strace", "true").Run(); err != nil {
+		t.Skipf("needs strace: %v", err)
+	}
+}
+
+func TestAFailedSyncOfTheFolderNamesNoPartialFile(t *testing.T) {
+	t.Parallel()
+	needStrace(t)
+	w := workspace{t, t.TempDir()}
+	const badDisk = "strace -f -o calls -e trace=fsync -e inject=fsync:error=EIO -P $PWD/root "
+	w.expect(2, "power cut", "mkdir root; "+badDisk+"lsd run --example yard --ticks 1 -o root/a.lsdt --json > got", nil)
+	w.expect(0, "", "lsd replay root/a.lsdt && ! grep partial got >&2", nil)
+}
+
+func TestAGateAppendsItsReportAndItsAnswerToALog(t *testing.T) {
+	t.Parallel()
+	w := workspace{t, t.TempDir()}
+	w.expect(0, "", "lsd init p", nil)
+	for flag, isAnswer := range map[string]func(string) bool{
+		"":        func(text string) bool { return strings.Contains(text, "1 passed") },
+		" --json": func(text string) bool { return json.Valid([]byte(text)) && strings.Contains(text, `"ok":true`) },
+	} {
+		w.expect(0, "", "cd p; echo earlier > log; lsd gate --junit /dev/stdout >> log"+flag, nil)
+		log := w.read("p/log")
+		parts := regexp.MustCompile(`(?s)\Aearlier\n(.*)(<\?xml.*</testsuites>)(.*)`).FindStringSubmatch(log)
+		if parts == nil || xml.Unmarshal([]byte(parts[2]), new(struct{})) != nil || !isAnswer(parts[1]+parts[3]) {
+			t.Errorf("with %q the log is:\n%s", flag, log)
 		}
 	}
 }

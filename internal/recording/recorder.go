@@ -28,7 +28,6 @@ type Recorder struct {
 	file      *outfile.File      // nil for a plain writer
 	coalescer *outfile.Coalescer // between the writer and the file of a live program, and otherwise nil
 	path      string
-	committed bool // the file has its final name
 
 	hasProgram  bool
 	flushInputs bool  // flush each input before its step is taken
@@ -212,7 +211,7 @@ func (r *Recorder) InterruptStep(in state.Input) error {
 
 // Path returns where the file is now, or "" for a recorder of a plain writer.
 func (r *Recorder) Path() string {
-	if r.file != nil && !r.committed {
+	if r.file != nil && !r.file.Committed() {
 		return r.file.Partial()
 	}
 	return r.path
@@ -260,9 +259,7 @@ func (r *Recorder) finish(outcome trace.Outcome, last *state.Frame) error {
 	case err != nil || outcome == trace.Interrupted || outcome == trace.Recovered:
 		return r.withRecoveryHint(cmp.Or(err, r.file.ClosePartial()))
 	}
-	err = r.file.Commit()
-	r.committed = err == nil
-	return r.withRecoveryHint(err)
+	return r.withRecoveryHint(r.file.Commit())
 }
 
 // fileFault unwraps the file's I/O fault from the trace writer's error, which only repeats it.
@@ -277,7 +274,7 @@ func fileFault(err error) error {
 // withRecoveryHint extends a write error's hint with the name of the partial file and the command
 // that recovers it.
 func (r *Recorder) withRecoveryHint(err error) error {
-	if err == nil || r.file == nil {
+	if err == nil || r.file == nil || r.file.Committed() {
 		return err
 	}
 	e := *fault.From(fileFault(err), fault.Run)

@@ -25,6 +25,8 @@ type File struct {
 	file   *os.File
 	path   string
 	stream bool // see [IsStream]
+
+	committed bool
 }
 
 // Create opens the temporary file, and creates any missing parent folders. The file gets
@@ -68,12 +70,20 @@ func NamesFolder(path string) bool { return path != "" && os.IsPathSeparator(pat
 
 // Write writes p to the file, unbuffered.
 func (f *File) Write(p []byte) (int, error) {
+	if f.stream {
+		n, err := writeToStream(f.file, p)
+		return n, f.fault(err)
+	}
+	defer waitForDisk()()
 	n, err := f.file.Write(p)
 	return n, f.fault(err)
 }
 
 // Partial returns the name that the file has until it is committed.
 func (f *File) Partial() string { return f.file.Name() }
+
+// Committed reports whether the file has its final name. It may, though [File.Commit] failed to sync its folder.
+func (f *File) Committed() bool { return f.committed }
 
 // ClosePartial syncs and closes the file, and leaves it under its partial name.
 func (f *File) ClosePartial() error {
@@ -94,11 +104,13 @@ func (f *File) Commit() error {
 	if err := b.rename(f); err != nil {
 		return err
 	}
+	f.committed = true
 	return b.Sync()
 }
 
 // close puts the file's content on the disk, and closes it.
 func (f *File) close() error {
+	defer waitForDisk()()
 	var syncErr error
 	if !f.stream {
 		syncErr = f.file.Sync()
@@ -108,6 +120,7 @@ func (f *File) close() error {
 
 // Discard closes and removes the partial file. A file under the final name is untouched.
 func (f *File) Discard() {
+	defer waitForDisk()()
 	_ = f.file.Close() // its content is being thrown away
 	if !f.stream {
 		_ = os.Remove(f.Partial()) // at worst a partial file is left

@@ -41,6 +41,7 @@ func (b *Batch) rename(f *File) error {
 	if f.stream {
 		return nil
 	}
+	defer waitForDisk()()
 	b.noteName(f.path)
 	return f.fault(os.Rename(f.Partial(), f.path))
 }
@@ -66,6 +67,7 @@ func (b *Batch) Sync() error {
 // syncFolder reports only a failure of the disk. Windows and some file systems cannot sync a folder,
 // and a folder may allow writing but not opening. Each says so with an error of its own.
 func syncFolder(path string) error {
+	defer waitForDisk()()
 	folder, err := os.Open(path)
 	if err == nil {
 		err = errors.Join(folder.Sync(), folder.Close())
