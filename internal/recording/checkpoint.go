@@ -24,11 +24,32 @@ func Checkpoint(r *trace.Reader, tick int64) (*state.Frame, error) {
 
 // CheckpointAt is like [Checkpoint], for the tick that a cursor is at.
 func CheckpointAt(cursor *trace.Cursor) (*state.Frame, error) {
-	frame, err := cursor.Frame()
-	if err == nil && (frame == nil || frame.Rehash() != cursor.Record().Hashes) {
+	frame, whole, err := verifiedFrame(cursor)
+	if err == nil && !whole {
 		return nil, ErrStoredState(cursor.Record().Tick)
 	}
 	return frame, err
+}
+
+// StoredFrame returns the state that a trace stores at a cursor's tick, which may lack a table, or nil
+// if it stores none. It is an error if that state does not have the tick's hashes.
+func StoredFrame(cursor *trace.Cursor) (*state.Frame, error) {
+	frame, _, err := verifiedFrame(cursor)
+	return frame, err
+}
+
+// verifiedFrame is [StoredFrame], and also reports whether the frame is the whole state.
+func verifiedFrame(cursor *trace.Cursor) (_ *state.Frame, whole bool, _ error) {
+	frame, err := cursor.Frame()
+	if frame == nil {
+		return nil, false, err
+	}
+	found, recorded := frame.Rehash(), cursor.Record().Hashes
+	hasState := found.State != 0 // a frame that lacks a table has only a pose hash
+	if found.Pose != recorded.Pose || hasState && found.State != recorded.State {
+		return nil, false, ErrStoredState(frame.Tick)
+	}
+	return frame, found == recorded, nil
 }
 
 // ErrStoredState returns the error for stored state that is missing or does not match its tick's

@@ -172,21 +172,6 @@ func (c *checker) jumpTo(tick int64, checkpoint bool) (err error) {
 	return c.compare()
 }
 
-// verifiedFrame returns the state that a trace stores at a cursor's tick, or nil if it stores none.
-// It is an error if that state does not have the tick's hashes.
-func verifiedFrame(cursor *trace.Cursor) (*state.Frame, error) {
-	stored, err := cursor.Frame()
-	if stored == nil {
-		return nil, err
-	}
-	found, recorded := stored.Rehash(), cursor.Record().Hashes
-	hasState := found.State != 0 // a frame that lacks a table has only a pose hash
-	if found.Pose != recorded.Pose || hasState && found.State != recorded.State {
-		return nil, recording.ErrStoredState(stored.Tick)
-	}
-	return stored, nil
-}
-
 func cursorAt(r *trace.Reader, tick int64) (*trace.Cursor, error) {
 	cursor, err := r.From(tick)
 	if err == nil {
@@ -307,7 +292,7 @@ func (c *checker) compareInexact() error {
 	if c.schemas.tolerance == nil {
 		return errDiverged
 	}
-	stored, err := verifiedFrame(c.cursor)
+	stored, err := recording.StoredFrame(c.cursor)
 	if err != nil {
 		return err
 	}

@@ -178,7 +178,7 @@ func (p *Player) storedFrame(tick int64) (_ *state.Frame, err error) {
 	}
 	var frame *state.Frame
 	if err == nil {
-		frame, err = verifiedFrame(p.cursor)
+		frame, err = recording.StoredFrame(p.cursor)
 	}
 	if err == nil && frame == nil {
 		err = recording.ErrStoredState(tick)

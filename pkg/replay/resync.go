@@ -3,6 +3,7 @@ package replay
 import (
 	"slices"
 
+	"github.com/lsd/lsd/internal/recording"
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 	"github.com/lsd/lsd/pkg/scene"
@@ -42,7 +43,7 @@ func (c *checker) resync() error {
 	if c.cursor.Record().Hashes == c.world.Hashes() {
 		return nil
 	}
-	stored, err := verifiedFrame(c.cursor)
+	stored, err := recording.StoredFrame(c.cursor)
 	if stored == nil || err != nil {
 		return err
 	}
