@@ -76,9 +76,7 @@ func (c *compiler) lookupField(n ast.Node, object scene.Row, owner, name string)
 		}
 		return value{}, true
 	}
-	if len(sources) > 1 { // put them in the order of declaration
-		sources = slices.DeleteFunc(c.l.Fields(), func(raw runtime.RawField) bool { return !slices.Contains(sources, raw) })
-	}
+	slices.SortFunc(sources, func(a, b runtime.RawField) int { return a.Index() - b.Index() })
 	first := sources[0].Info()
 	for _, raw := range sources {
 		switch f := raw.Info(); {

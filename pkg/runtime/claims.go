@@ -131,6 +131,9 @@ func (w *World) listClaims(holders []uint16, system []int) []state.Claim {
 	return claims
 }
 
+// fewEarlyFields is how many fields are worth checking and hashing in every span of a system.
+const fewEarlyFields = 64
+
 // earlyFields returns the fields that a system's spans check and hash as they go: the saved ones that it
 // has claims on. If it has many, each of its tasks writes few of them, and there are none.
 func (l *Loader) earlyFields() []*field {
@@ -142,7 +145,7 @@ func (l *Loader) earlyFields() []*field {
 			}
 		}
 	}
-	if len(l.claimed) > fewFields {
+	if len(l.claimed) > fewEarlyFields {
 		return nil
 	}
 	return l.claimed

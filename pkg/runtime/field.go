@@ -14,6 +14,7 @@ import (
 type field struct {
 	state.Field
 	column *ecs.Column
+	index  int // in World.fields
 
 	// Writes by other systems' claims to the rows in redirected go to the field local instead.
 	redirected state.Runs
@@ -101,6 +102,7 @@ func (l *Loader) addField(name string, extent state.Extent, column *ecs.Column, 
 	if l.w.field(f.Owner, name) != nil {
 		l.misuse("the field %s is declared twice", name)
 	}
+	f.index = len(l.w.fields)
 	l.w.fields = append(l.w.fields, f)
 	l.w.fieldsByName[fieldName{f.Owner, name}] = f
 	return f

@@ -196,6 +196,9 @@ func (l *Loader) Field(owner, name string) (RawField, bool) {
 // Info returns the field's name, layout, extent and class.
 func (r RawField) Info() state.Field { return r.f.Field }
 
+// Index returns the field's place in [Loader.Fields], which is the order of declaration.
+func (r RawField) Index() int { return r.f.index }
+
 // Len returns the current number of rows.
 func (r RawField) Len() int { return r.f.column.Len() }
 
