@@ -13,7 +13,10 @@ func parse(name string, data []byte, up upright) (*Mesh, error) {
 	switch detectFormat(name, data) {
 	case meshformat.OBJ:
 		model, err := readOBJ(name, data, maxTriangles)
-		return model.Mesh, err
+		if err != nil {
+			return nil, err
+		}
+		return model.whole()
 	case meshformat.STL:
 		return readSTL(name, data)
 	case meshformat.GLTF:

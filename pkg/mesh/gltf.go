@@ -14,7 +14,7 @@ func isGLTF(name string, data []byte) bool {
 
 // readGLTF reads a self-contained glTF file as one mesh, and keeps its y-up axes.
 func readGLTF(name string, data []byte) (*Mesh, error) {
-	model, err := gltf.Read(name, gltf.Mark(data), nil, false)
+	model, err := gltf.ReadMeshes(name, gltf.Mark(data), nil, false)
 	if err != nil {
 		return nil, err
 	}

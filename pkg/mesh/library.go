@@ -130,7 +130,7 @@ func (l *Library) readCOLLADA(file, upAxis string, data []byte) (*Mesh, error) {
 func (l *Library) readGLTF(file, node string, data []byte) (m *Mesh, shared bool, err error) {
 	model := l.models[file]
 	if model == nil {
-		model, err = gltf.Read(file, data, nil, l.up != geom.UpY)
+		model, err = gltf.ReadMeshes(file, data, nil, l.up != geom.UpY)
 		if err != nil {
 			return nil, false, err
 		}

@@ -2,6 +2,8 @@ package mesh
 
 import (
 	"bytes"
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -27,7 +29,13 @@ type objReader struct {
 	limit       int  // on vertices, and on triangles
 
 	notFinite map[int]int // the line of each vertex that no face may use
+	cutAtNaN  bool        // the statement's comment starts inside a number such as 1.#QNAN
+
+	dropped struct{ vertices, line int } // the highest vertex number in a face with no surface
 }
+
+// windowsNaN matches what follows "1.#" where an older Windows program prints a NaN or an infinity.
+var windowsNaN = regexp.MustCompile(`^(IND|INF|QNAN|SNAN)`)
 
 // readOBJ parses a Wavefront OBJ file with at most limit vertices and limit triangles.
 func readOBJ(name string, data []byte, limit int) (objModel, error) {
@@ -104,6 +112,7 @@ func (r *objReader) nextStatement() bool {
 		wasPlain := r.nextPlainLine()
 		if wasPlain {
 			if len(r.words) > 0 {
+				r.cutAtNaN = false
 				return true
 			}
 			continue
@@ -112,7 +121,8 @@ func (r *objReader) nextStatement() bool {
 		if !ok {
 			return len(r.words) > 0
 		}
-		line, _, _ = bytes.Cut(line, []byte("#"))
+		line, comment, _ := bytes.Cut(line, []byte("#"))
+		r.cutAtNaN = bytes.HasSuffix(line, []byte("1.")) && windowsNaN.Match(comment)
 		line, continued := bytes.CutSuffix(bytes.TrimSpace(line), []byte(`\`))
 		for word := range bytes.FieldsSeq(line) {
 			if len(r.words) > 1+maxFace { // enough to refuse it
@@ -144,7 +154,9 @@ func (r *objReader) vertex(args [][]byte) error {
 			p[i] = x
 		}
 	}
-	if len(args) < 3 {
+	if len(args) < 3 && r.cutAtNaN {
+		p[0] = math.NaN()
+	} else if len(args) < 3 {
 		return r.fault("expected 3 coordinates after v, found %d", len(args)).Hintf("write a vertex as: v x y z")
 	}
 	if len(r.mesh.Vertices) == r.limit {
@@ -161,9 +173,7 @@ func (r *objReader) vertex(args [][]byte) error {
 // face reads corners of the forms v, v/vt, v//vn and v/vt/vn.
 func (r *objReader) face(args [][]byte) error {
 	switch {
-	case len(args) < 3 && (len(r.rest) > 0 || r.endsInBreak): // a point or a line, which has no surface
-		return nil
-	case len(args) < 3:
+	case len(args) < 3 && len(r.rest) == 0 && !r.endsInBreak:
 		return r.fault("expected at least 3 corners after f, found %d", len(args)).Hintf("remove the face, or export the mesh again if the file was cut short")
 	case len(args) > maxFace:
 		return r.exceeded("corners in a face", maxFace)
@@ -183,6 +193,16 @@ func (r *objReader) face(args [][]byte) error {
 			index += count + 1
 		}
 		r.corners = append(r.corners, int32(index-1))
+	}
+	if len(args) < 3 { // a point or a line, which has no surface
+		first := len(r.corners) - len(args)
+		for _, corner := range r.corners[first:] {
+			if int(corner) >= r.dropped.vertices {
+				r.dropped.vertices, r.dropped.line = int(corner)+1, r.line
+			}
+		}
+		r.corners = r.corners[:first]
+		return nil
 	}
 	r.faces = append(r.faces, objFace{len(r.corners), r.line, !r.inPiece})
 	r.inPiece = true
@@ -212,26 +232,47 @@ func vertexNumber(word []byte) (int64, bool) {
 	return index, slashes <= 2
 }
 
+func (r *objReader) noSuchVertex(number int) error {
+	return r.fault("the face uses vertex %d, and the file has %d", number, len(r.mesh.Vertices)).
+		Hintf("export the mesh again; the file may have been cut short")
+}
+
+// checkCorners checks that the vertices of the face on the current line exist and are finite.
+func (r *objReader) checkCorners(polygon []int32) error {
+	if last := int(slices.Max(polygon)); last >= len(r.mesh.Vertices) {
+		return r.noSuchVertex(last + 1)
+	}
+	for _, corner := range polygon {
+		if line, bad := r.notFinite[int(corner)]; bad {
+			faceLine := r.line
+			r.line = line
+			return r.fault("expected finite coordinates, because the face on line %d uses this vertex", faceLine).Hintf("repair the mesh and export it again")
+		}
+	}
+	return nil
+}
+
 func (r *objReader) triangulate() (objModel, error) {
+	if r.dropped.vertices > len(r.mesh.Vertices) {
+		r.line = r.dropped.line
+		return objModel{}, r.noSuchVertex(r.dropped.vertices)
+	}
 	r.mesh.Triangles = make([][3]int32, 0, len(r.corners)-2*len(r.faces))
 	triangulator := triangulator{mesh: &r.mesh, budget: cuttingBudget + cuttingPerCorner*int64(len(r.corners))}
-	start := 0
+	model, start := objModel{Mesh: &r.mesh}, 0
 	var firsts []int // the first triangle of each piece
 	for _, f := range r.faces {
 		polygon := r.corners[start:f.end]
 		start, r.line = f.end, f.line
-		if last := int(slices.Max(polygon)); last >= len(r.mesh.Vertices) {
-			return objModel{}, r.fault("the face uses vertex %d, and the file has %d", last+1, len(r.mesh.Vertices)).
-				Hintf("export the mesh again; the file may have been cut short")
-		}
-		for _, corner := range polygon {
-			if line, bad := r.notFinite[int(corner)]; bad {
-				r.line = line
-				return objModel{}, r.fault("expected finite coordinates, because the face on line %d uses this vertex", f.line).Hintf("repair the mesh and export it again")
-			}
-		}
 		if f.startsPiece {
-			firsts = append(firsts, len(r.mesh.Triangles))
+			firsts, model.errs = append(firsts, len(r.mesh.Triangles)), append(model.errs, nil)
+		}
+		pieceErr := &model.errs[len(firsts)-1]
+		if *pieceErr == nil {
+			*pieceErr = r.checkCorners(polygon)
+		}
+		if *pieceErr != nil {
+			continue
 		}
 		withinBudget := triangulator.triangulate(polygon)
 		if !withinBudget {
@@ -239,7 +280,6 @@ func (r *objReader) triangulate() (objModel, error) {
 		}
 	}
 	vertices.MakeFinite(r.mesh.Vertices, r.mesh.Triangles)
-	model := objModel{Mesh: &r.mesh}
 	for i, end := range append(firsts, len(r.mesh.Triangles))[1:] {
 		model.pieces = append(model.pieces, r.mesh.Triangles[firsts[i]:end])
 	}

@@ -1,6 +1,8 @@
 package mesh
 
 import (
+	"cmp"
+
 	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/geom"
 )
@@ -9,6 +11,15 @@ import (
 type objModel struct {
 	*Mesh
 	pieces [][][3]int32 // the triangles of each piece that has any
+	errs   []error      // for each piece, the error of a vertex that it uses
+}
+
+// whole returns all the pieces as one mesh.
+func (o objModel) whole() (*Mesh, error) {
+	if err := cmp.Or(o.errs...); err != nil {
+		return nil, err
+	}
+	return o.Mesh, nil
 }
 
 // piece returns one piece, counted from 1, with only the vertices that it uses.
@@ -16,6 +27,9 @@ func (o objModel) piece(file string, n int) (*Mesh, error) {
 	if n < 1 || n > len(o.pieces) {
 		return nil, fault.New(fault.Scene, "expected a piece from 1 to %d after the #, found %d", len(o.pieces), n).At(file).
 			Hintf("each o or g with faces is a piece")
+	}
+	if err := o.errs[n-1]; err != nil {
+		return nil, err
 	}
 	var w welder
 	for _, t := range o.pieces[n-1] {

@@ -86,6 +86,15 @@ func Mark(data []byte) []byte {
 	return r.replacing("extensionsUsed", used)
 }
 
+// MarkedFor returns the extensions that marked honours and plain does not, if the two are the same file
+// but for [Mark]. Otherwise it returns nil.
+func MarkedFor(plain, marked []byte) []string {
+	if !bytes.Contains(marked, []byte(marker)) || bytes.Equal(plain, marked) || !bytes.Equal(Mark(plain), marked) {
+		return nil
+	}
+	return slices.DeleteFunc([]string{instancing, pointers, visibility}, func(name string) bool { return !bytes.Contains(plain, []byte(name)) })
+}
+
 // Warnings names the extensions of a file that matter and are not honoured. If its clips are
 // played, it also names the first such target of an animation pointer.
 func Warnings(name string, data []byte, played bool) (warnings []*fault.Error) {

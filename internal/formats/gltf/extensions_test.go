@@ -70,7 +70,7 @@ func TestInstancesAreChildNodes(t *testing.T) {
 	}
 	// The second copy is three times as large, and turned half round z.
 	near(t, []geom.Vec3{vec(11, 100, 0), vec(17, 100, 0), vec(17, 0, 0)}, []geom.Vec3{all.Vertices[0], all.Vertices[3], own.Vertices[3]})
-	refused(t, string(gltf.Mark([]byte(fence(`,"_ID":0`)))), "nodes[1].extensions.EXT_mesh_gpu_instancing.attributes._ID: expected 2 elements")
+	refused(t, string(gltf.Mark([]byte(fence(`,"SCALE":0`)))), "nodes[1].extensions.EXT_mesh_gpu_instancing.attributes.SCALE: expected 2 elements")
 }
 
 // Release 1's traces embed such files.

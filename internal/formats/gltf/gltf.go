@@ -34,6 +34,7 @@ type Model struct {
 
 	byID      map[string]int
 	instances map[int][2]int // the range of Nodes that are the instances of a node
+	nodeErr   error          // the first error that a node keeps
 }
 
 // Node is one node of the tree.
@@ -46,6 +47,8 @@ type Node struct {
 	Hidden         bool   // by its own flag; see [Model.Shown]
 	InDefaultScene bool   // it is in the default scene, or the file has no scenes
 	Local          Transform
+
+	poseErr, meshErr error // only in a model from [ReadMeshes]
 }
 
 // Mesh is triangles, anticlockwise as seen from outside.
@@ -68,6 +71,7 @@ type reader struct {
 	decoded  map[jsonIndex][]float64 // by accessor; nil until a counted accessor is decoded
 	resolved map[string]any          // a cache of decoded entries, by JSON path
 	numbers  int                     // counted so far
+	copies   int                     // instances that were read, even in vain
 	pending  []func() error          // the decoding of the part that is being planned
 	parts    []part
 }
@@ -80,6 +84,19 @@ func newReader(name string, folder fs.FS) *reader {
 // zUp, the model is rotated 90° about x so that y becomes z. That applies to vertices,
 // transforms and keyframes. Extensions count only in a file from [Mark].
 func Read(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
+	m, err := ReadMeshes(name, data, folder, zUp)
+	if err != nil {
+		return nil, err
+	}
+	if m.nodeErr != nil {
+		return nil, m.nodeErr
+	}
+	return m, nil
+}
+
+// ReadMeshes is like [Read], for a caller that uses only some nodes. A node keeps the error of its
+// transform or its mesh, which [Model.Merged] and [Model.NodeMesh] report if they need that.
+func ReadMeshes(name string, data []byte, folder fs.FS, zUp bool) (*Model, error) {
 	r, m := newReader(name, folder), &Model{File: name, instances: map[int][2]int{}}
 	if err := r.open(data); err != nil {
 		return nil, err
@@ -131,12 +148,14 @@ type part struct {
 func (r *reader) planPart(kept *error, plan func() error) error {
 	r.pending = nil
 	*kept = plan()
-	if *kept != nil && fault.From(*kept, fault.Scene).Code == fault.Limit {
+	if isLimit(*kept) {
 		return *kept
 	}
 	r.parts = append(r.parts, part{r.pending, kept})
 	return nil
 }
+
+func isLimit(err error) bool { return err != nil && fault.From(err, fault.Scene).Code == fault.Limit }
 
 // Shown reports for each node whether it is in the default scene, and neither it nor an ancestor is hidden.
 func (m *Model) Shown() []bool {

@@ -12,7 +12,7 @@ import (
 // node, and the node keeps no mesh of its own.
 func (r *reader) addInstances(m *Model, parent int, attributes map[string]*jsonIndex) error {
 	path := indexPath("nodes", parent) + ".extensions." + instancing + ".attributes"
-	transforms, err := r.readInstances(path, attributes, MaxEntries-len(m.Nodes))
+	transforms, err := r.readInstances(path, attributes, MaxEntries-len(r.Nodes)-r.copies)
 	if err != nil {
 		return err
 	}
@@ -29,8 +29,12 @@ func (r *reader) addInstances(m *Model, parent int, attributes map[string]*jsonI
 
 // readInstances returns the transform of each copy, in the frame of its node.
 func (r *reader) readInstances(path string, attributes map[string]*jsonIndex, most int) ([]Transform, error) {
+	names := slices.DeleteFunc([]string{"ROTATION", "SCALE", "TRANSLATION"}, func(name string) bool { return attributes[name] == nil })
+	if len(names) == 0 { // only an application's own attributes say how many copies there are
+		names = slices.Sorted(maps.Keys(attributes))
+	}
 	count := 0
-	for i, name := range slices.Sorted(maps.Keys(attributes)) {
+	for i, name := range names {
 		a, _, err := resolve(r, path+"."+name, attributes[name], "accessors", r.Accessors, accessor{})
 		switch {
 		case err != nil:
@@ -42,6 +46,7 @@ func (r *reader) readInstances(path string, attributes map[string]*jsonIndex, mo
 		}
 		count = int(a.Count)
 	}
+	r.copies += count
 	// read returns an attribute's numbers, which are the same for every copy if it is absent.
 	read := func(name string, u accessorUse, absent ...float64) ([]float64, error) {
 		index := attributes[name]

@@ -1,7 +1,9 @@
 package gltf
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/lsd/lsd/pkg/fault"
 )
@@ -15,23 +17,47 @@ type placedNode struct {
 // Merged returns the visible meshes of the default scene as one mesh, with every node in its rest pose.
 func (m *Model) Merged() (Mesh, error) {
 	var parts []placedNode
-	shown := m.Shown()
+	shown, poseErrs := m.Shown(), m.poseErrors()
 	for i, at := range m.RestPose() {
-		if shown[i] && m.Nodes[i].Mesh >= 0 {
-			parts = append(parts, placedNode{&m.Nodes[i], at})
+		n := &m.Nodes[i]
+		if !shown[i] || n.Mesh < 0 && n.meshErr == nil {
+			continue
 		}
+		if err := cmp.Or(poseErrs[i], n.meshErr); err != nil {
+			return Mesh{}, err
+		}
+		parts = append(parts, placedNode{n, at})
+	}
+	if parts == nil && slices.ContainsFunc(m.Nodes, func(n Node) bool { return n.InDefaultScene && n.Mesh >= 0 }) {
+		return Mesh{}, fault.New(fault.Scene, "the file's scene has no triangles that are visible: %s hides them all", visibility).At(m.File).
+			Hintf("export the model visible, or name one node, as in file.glb#Node")
 	}
 	if parts == nil {
 		return Mesh{}, fault.New(fault.Scene, "the file's scene has no triangles").At(m.File).
-			Hintf("export the model with its faces, and visible; points and lines make no surface")
+			Hintf("export the model with its faces; points and lines make no surface")
 	}
 	return m.merge(parts)
+}
+
+// poseErrors returns for each node the error of its own transform, or of an ancestor's.
+func (m *Model) poseErrors() []error {
+	errs := make([]error, len(m.Nodes))
+	for _, i := range m.Order {
+		errs[i] = m.Nodes[i].poseErr
+		if parent := m.Nodes[i].Parent; parent >= 0 {
+			errs[i] = cmp.Or(errs[parent], errs[i])
+		}
+	}
+	return errs
 }
 
 // NodeMesh returns the mesh of the node with the given ID, in that node's frame. It shares the
 // model's memory, unless it is put together from the node's instances.
 func (m *Model) NodeMesh(id string) (_ Mesh, shared bool, _ error) {
 	i, found := m.byID[id]
+	if found && m.Nodes[i].meshErr != nil {
+		return Mesh{}, false, m.Nodes[i].meshErr
+	}
 	if found && m.Nodes[i].Mesh >= 0 {
 		return m.Meshes[m.Nodes[i].Mesh], true, nil
 	}

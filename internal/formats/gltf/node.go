@@ -47,9 +47,11 @@ func (r *reader) readNodes(m *Model) error {
 	}
 	m.assignIDs()
 	for i := 0; i < len(r.Nodes) && r.marked; i++ {
-		if err := r.extendNode(m, i); err != nil {
+		err := r.extendNode(m, i)
+		if isLimit(err) {
 			return err
 		}
+		m.Nodes[i].meshErr, m.nodeErr = cmp.Or(m.Nodes[i].meshErr, err), cmp.Or(m.nodeErr, err)
 	}
 	for i := len(r.Nodes); i < len(m.Nodes); i++ { // the instances
 		parent := m.Nodes[i].Parent
@@ -69,22 +71,11 @@ func (r *reader) readNode(m *Model, i int) ([]jsonIndex, error) {
 	if err := r.decode(path, r.Nodes[i], &n); err != nil {
 		return nil, err
 	}
-	local, err := r.transform(path, n)
-	if err != nil {
-		return nil, err
-	}
-	m.Nodes[i].Name, m.Nodes[i].Local = strings.TrimSpace(n.Name), local
-	if n.Mesh != nil {
-		if err := r.checkIndex(path+".mesh", n.Mesh, "meshes", len(m.Meshes)); err != nil {
-			return nil, err
-		}
-		if err := m.Meshes[*n.Mesh].err; err != nil {
-			return nil, err
-		}
-		if len(m.Meshes[*n.Mesh].Triangles) > 0 {
-			m.Nodes[i].Mesh = int(*n.Mesh)
-		}
-	}
+	own := &m.Nodes[i]
+	own.Name = strings.TrimSpace(n.Name)
+	own.Local, own.poseErr = r.transform(path, n)
+	own.Mesh, own.meshErr = r.meshOf(m, path, n)
+	m.nodeErr = cmp.Or(m.nodeErr, own.poseErr, own.meshErr)
 	for j, child := range n.Children {
 		if err := r.checkIndex(indexPath(path+".children", j), &child, "nodes", len(m.Nodes)); err != nil {
 			return nil, err
@@ -95,6 +86,20 @@ func (r *reader) readNode(m *Model, i int) ([]jsonIndex, error) {
 		m.Nodes[child].Parent = i
 	}
 	return n.Children, nil
+}
+
+// meshOf returns the index of a node's mesh, or −1 if it has no triangles.
+func (r *reader) meshOf(m *Model, path string, n node) (int, error) {
+	if n.Mesh == nil {
+		return -1, nil
+	}
+	if err := r.checkIndex(path+".mesh", n.Mesh, "meshes", len(m.Meshes)); err != nil {
+		return -1, err
+	}
+	if mesh := m.Meshes[*n.Mesh]; mesh.err != nil || len(mesh.Triangles) == 0 {
+		return -1, mesh.err
+	}
+	return int(*n.Mesh), nil
 }
 
 // extendNode applies a node's extensions.
