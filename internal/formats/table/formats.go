@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"io"
 	"path/filepath"
 	"strings"
@@ -20,13 +21,31 @@ const (
 	arrowStreamMagic = "\xff\xff\xff\xff"
 )
 
+// hasMagic reports whether data starts with a format's magic bytes, and is not a text whose first column
+// has a name like them. A whole file ends with them too, and in one that is cut short no text follows them.
+func hasMagic(data []byte, magic string) bool {
+	rest, found := bytes.CutPrefix(data, []byte(magic))
+	startsText := len(rest) > 0 && (rest[0] >= ' ' && rest[0] <= '~' || strings.IndexByte("\t\r\n", rest[0]) >= 0)
+	return found && (!startsText || bytes.HasSuffix(rest, []byte(magic)))
+}
+
+// isLegacyArrowStream recognises the framing from before Arrow 0.15, which has no magic bytes. It starts
+// with the length of a message that is padded to 8 bytes, and ends with a length of 0.
+func isLegacyArrowStream(data []byte) bool {
+	if len(data) < 8 || !bytes.HasSuffix(data, make([]byte, 4)) {
+		return false
+	}
+	length, root := binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[4:])
+	return length%8 == 4 && root < length && int64(length) < int64(len(data))
+}
+
 // parse hands a decompressed file to the reader of its format, which it tells by
 // the content. A new format to read is one more case here.
 func parse(path string, data []byte) (*column.Source, error) {
 	switch {
-	case bytes.HasPrefix(data, []byte(parquetMagic)):
+	case hasMagic(data, parquetMagic):
 		return columnar.Parquet(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
-	case bytes.HasPrefix(data, []byte(arrowFileMagic)), bytes.HasPrefix(data, []byte(arrowStreamMagic)):
+	case hasMagic(data, arrowFileMagic), bytes.HasPrefix(data, []byte(arrowStreamMagic)), isLegacyArrowStream(data):
 		return columnar.Arrow(data)
 	}
 	if err := refuseOtherFormats(data); err != nil {

@@ -112,8 +112,8 @@ func parquetSection(file fs.File, info fs.FileInfo) *io.SectionReader {
 	if !ok || !info.Mode().IsRegular() {
 		return nil
 	}
-	var head [len(parquetMagic)]byte
-	if _, err := data.ReadAt(head[:], 0); err != nil || string(head[:]) != parquetMagic {
+	var head [len(parquetMagic) + 1]byte
+	if _, err := data.ReadAt(head[:], 0); err != nil || !hasMagic(head[:], parquetMagic) {
 		return nil
 	}
 	return io.NewSectionReader(data, 0, info.Size())

@@ -19,7 +19,7 @@ func Arrow(data []byte) (source *column.Source, err error) {
 		}
 	}()
 	defer recoverAsFault("Arrow", &err)
-	read, checker := readStream, &ipcChecker{int128s: int128Columns{}}
+	read, checker := readStream, &ipcChecker{refused: refusals{}}
 	if bytes.HasPrefix(data, ipc.Magic) {
 		read = readFile
 	}
@@ -41,7 +41,7 @@ func Arrow(data []byte) (source *column.Source, err error) {
 		source.Rows += int(batch.NumRows())
 	}
 	source.Read = func(index int) ([]*column.Column, error) {
-		if err := checker.int128s.refuse(schema.Field(index).Name); err != nil {
+		if err := checker.refused[schema.Field(index).Name]; err != nil {
 			return nil, err
 		}
 		return readBatches(batches, index)

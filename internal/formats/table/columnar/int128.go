@@ -2,14 +2,13 @@ package columnar
 
 import "encoding/binary"
 
-// int128Columns holds the names of the columns that contain polars' 128-bit integers. The
-// library would refuse the whole file for one of them.
-type int128Columns map[string]bool
+// refusals holds, by a column's name, the error that reading it gives. The other columns can be read.
+type refusals map[string]error
 
 // rewriteAsBinary patches an int128 field's type to FixedSizeBinary(16), and records its
 // top-level column. Both types have the same layout, and keep their width in the first
-// slot.
-func (w int128Columns) rewriteAsBinary(field, top flatTable) {
+// slot. polars writes such integers, and the library would refuse the whole file for one.
+func (w refusals) rewriteAsBinary(field, top flatTable) {
 	if field.typeKind() != integerType {
 		return
 	}
@@ -19,13 +18,5 @@ func (w int128Columns) rewriteAsBinary(field, top flatTable) {
 	}
 	field.data[field.slot(fieldTypeKind)] = fixedSizeBinaryType
 	binary.LittleEndian.PutUint32(field.data[width:], 16)
-	w[string(top.bytes(fieldName))] = true
-}
-
-// refuse returns a fault if the named column holds 128-bit integers.
-func (w int128Columns) refuse(name string) error {
-	if w[name] {
-		return unsupported("int128")
-	}
-	return nil
+	w[string(top.bytes(fieldName))] = unsupported("int128")
 }

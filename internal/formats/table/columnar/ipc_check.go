@@ -16,7 +16,7 @@ import (
 
 // ipcChecker checks one IPC file or stream, and holds what it finds.
 type ipcChecker struct {
-	int128s      int128Columns
+	refused      refusals
 	decompressed int64 // the total size of its compressed buffers once decompressed
 }
 
@@ -29,7 +29,7 @@ func (s *ipcChecker) checkFile(data []byte) {
 	}
 	footer := follow(data[end-uint32At(data, end):end], 0)
 	footer.vector(footerMetadata, 4)
-	checkSchema(footer.table(footerSchema), s.int128s)
+	s.checkSchema(footer.table(footerSchema))
 	for _, blocks := range []int{footerDictionaries, footerBatches} {
 		start, n := footer.vector(blocks, blockSize)
 		for i := range n {
@@ -72,7 +72,7 @@ func (s *ipcChecker) checkMessage(data []byte) (rest []byte, isEndMarker bool) {
 	message.vector(messageMetadata, 4)
 	switch header := message.table(messageHeader); ipc.MessageType(message.data[message.slot(messageType)]) {
 	case ipc.MessageSchema:
-		checkSchema(header, s.int128s)
+		s.checkSchema(header)
 	case ipc.MessageDictionaryBatch:
 		s.checkBatch(header.table(dictionaryBatch), rest)
 	case ipc.MessageRecordBatch:
@@ -105,13 +105,28 @@ func (s *ipcChecker) checkBatch(batch flatTable, body []byte) {
 	}
 }
 
-func checkSchema(schema flatTable, int128s int128Columns) {
+func (s *ipcChecker) checkSchema(schema flatTable) {
+	if tooDeep := walkSchema(schema, s.refused); tooDeep {
+		panic(column.Exceeded("levels of nesting", column.MaxDepth))
+	}
+}
+
+// libraryDepth is how many levels of nesting the Arrow libraries read and write.
+const libraryDepth = 64
+
+// walkSchema checks a schema's counts, and notes the columns that cannot be read. It reports
+// whether it has left out levels that are too deep for the library.
+func walkSchema(schema flatTable, refused refusals) (tooDeep bool) {
 	budget := len(schema.data) / 4 // tables may be shared, and so counted many times over
 	var top flatTable
 	var walk func(parent flatTable, children, metadata, depth int)
 	walk = func(parent flatTable, children, metadata, depth int) {
-		if depth > column.MaxDepth {
-			panic(column.Exceeded("levels of nesting", column.MaxDepth))
+		if depth == column.MaxDepth+1 {
+			refused[string(top.bytes(fieldName))] = column.Exceeded("levels of nesting", column.MaxDepth)
+		}
+		if depth > libraryDepth {
+			tooDeep = true
+			return
 		}
 		_, entries := parent.vector(metadata, 4)
 		start, n := parent.vector(children, 4)
@@ -124,12 +139,13 @@ func checkSchema(schema flatTable, int128s int128Columns) {
 			if depth == 0 {
 				top = field
 			}
-			int128s.rewriteAsBinary(field, top)
+			refused.rewriteAsBinary(field, top)
 			hideExtension(field)
 			walk(field, fieldChildren, fieldMetadata, depth+1)
 		}
 	}
 	walk(schema, schemaFields, schemaMetadata, 0)
+	return tooDeep
 }
 
 // hideExtension patches a field's metadata so that the library reads an extension type as its storage.

@@ -25,7 +25,7 @@ type parquetFile struct {
 	columns   []subtree
 	leaves    int                       // how many primitive columns there are, at every depth
 	durations map[string]arrow.TimeUnit // Parquet stores these as bare integers
-	int128s   int128Columns             // and these as bare bytes
+	refused   refusals                  // such as 128-bit integers, which it stores as bare bytes
 	buffers   sync.Pool                 // for the library's column readers
 }
 
@@ -39,7 +39,7 @@ func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parquetFile{data: data, durations: map[string]arrow.TimeUnit{}, int128s: int128Columns{}}
+	p := &parquetFile{data: data, durations: map[string]arrow.TimeUnit{}, refused: refusals{}}
 	p.buffers.New = func() any { return memory.NewResizableBuffer(memory.DefaultAllocator) }
 	p.footer, err = decodeFooter(footer)
 	if err != nil {
@@ -60,8 +60,10 @@ func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 		own[entry.GetKey()] = entry.GetValue()
 	}
 	source.Meta, err = p.readArrowSchema(own["ARROW:schema"])
-	if err != nil {
-		return nil, err
+	if err != nil { // it only adds to the file's own schema, and other readers do without it
+		source.Meta = map[string]string{}
+		clear(p.durations)
+		clear(p.refused)
 	}
 	maps.Copy(source.Meta, own)
 	addRangeIndex(source)
@@ -70,8 +72,9 @@ func Parquet(data *io.SectionReader) (source *column.Source, err error) {
 
 // readArrowSchema finds the durations and the 128-bit integers in the Arrow schema that most writers embed,
 // and returns its metadata. The library is not asked, since it refuses any type that it does not know.
-func (p *parquetFile) readArrowSchema(encoded string) (map[string]string, error) {
-	meta := map[string]string{}
+func (p *parquetFile) readArrowSchema(encoded string) (meta map[string]string, err error) {
+	defer recoverAsFault("Parquet", &err)
+	meta = map[string]string{}
 	if encoded == "" {
 		return meta, nil
 	}
@@ -81,8 +84,8 @@ func (p *parquetFile) readArrowSchema(encoded string) (map[string]string, error)
 	}
 	header, _ := splitMessage(message)
 	schema := follow(header, 0).table(messageHeader)
-	checkSchema(schema, p.int128s)
-	text := string(header) // so that entries which share their bytes share their memory
+	walkSchema(schema, p.refused) // the library never sees it, so it may be of any depth
+	text := string(header)        // so that entries which share their bytes share their memory
 	stringAt := func(t flatTable, slot int) string {
 		start, n := t.vector(slot, 1)
 		return text[start : start+n]
@@ -110,7 +113,7 @@ func (p *parquetFile) read(index int) (chunks []*column.Column, err error) {
 		return nil, err
 	}
 	node := reader.schema.Root().Field(0)
-	if err := p.int128s.refuse(node.Name()); err != nil {
+	if err := p.refused[node.Name()]; err != nil {
 		return nil, err
 	}
 	c, _, err := reader.field(node, position{})

@@ -86,6 +86,11 @@ func findLayout(file, text string) (layout, error) {
 		Hintf("start the table with a header such as oid,x,y,z")
 }
 
+// namesLogOrObjects reports whether cells have the names that a log or a table of objects is known by.
+func namesLogOrObjects(cells []string) bool {
+	return hasName(cells, "tick", "time", "timestamp", "oid") || hasName(cells, "x") && hasName(cells, "y")
+}
+
 func layoutOf(top scanner) layout {
 	records, lastComment, end := sample(top)
 	if len(records) == 0 {
@@ -98,7 +103,7 @@ func layoutOf(top scanner) layout {
 	l := layout{names: impliedNames(records[0], top.delimiter), body: records[0].before}
 	if l.names == nil {
 		header := headerIndex(records, top.delimiter)
-		if header < 0 && hasName(records[0].cells, "tick", "time", "timestamp") { // a log whose channels are numbered
+		if header < 0 && namesLogOrObjects(records[0].cells) { // its other columns are numbered
 			header = 0
 		}
 		if header < 0 {
