@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/lsd/lsd/internal/formats/gltf"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
 )
@@ -70,6 +72,10 @@ func (c *Changes) compareScenes(expected, actual *scene.Bundle, first []Differen
 		return toJSON(fmt.Sprintf("%d bytes, hash %v", len(f.Data), state.Hash(xxh3.Hash(f.Data))))
 	}
 	for _, pair := range outerJoin(expected.Files, actual.Files, func(f scene.File) string { return f.Name }) {
+		if names := strings.Join(gltf.MarkedFor(pair[0].Data, pair[1].Data), ", "); names != "" { // nobody edited the file
+			d.compareValue(SceneChange{Port: pair[0].Name, Column: "extensions"}, toJSON("ignored by release 1"), toJSON("honoured: "+names))
+			continue
+		}
 		d.compareValue(SceneChange{Port: cmp.Or(pair[0].Name, pair[1].Name), Column: "file"}, digest(pair[0]), digest(pair[1]))
 	}
 	slices.SortStableFunc(d.changes, func(a, b SceneChange) int { return relevance(a, first) - relevance(b, first) })

@@ -47,6 +47,9 @@ func Advice(d *replay.Divergence, accept string) string {
 	switch d.Cause {
 	case replay.SceneChanged, replay.InputsChanged:
 		advice = "if the change is meant, " + accept + "; if not, undo it"
+		if slices.ContainsFunc(d.Scene, func(c replay.SceneChange) bool { return c.Column == "extensions" && c.Member == "" }) {
+			advice = "release 1 ignored glTF extensions that now count; if they are meant, " + accept + "; if not, export the file without them"
+		}
 	case replay.VersionChanged:
 		advice = "if the new version is meant, " + accept + "; if not, play the old one, with the member's `version:` or an earlier build"
 	case replay.NotRepeatable:
