@@ -23,10 +23,13 @@ func errLimit(what string, found, limit int64) *fault.Error {
 		Hintf("lsd records no such trace; split the scene, or fetch the trace again")
 }
 
+const longHeaderHint = "a trace names every member, field and scalar of a field, and cannot hold so many; " +
+	"use fewer, and keep a program's long arrays as the rows of a table"
+
 // checkJSON refuses JSON that is too long, or holds too many values.
 func checkJSON(data []byte) error {
 	if len(data) > maxJSONBytes {
-		return errLimit("bytes of names and texts", int64(len(data)), maxJSONBytes)
+		return errLimit("bytes of names and texts", int64(len(data)), maxJSONBytes).Hintf(longHeaderHint)
 	}
 	values, quoted := int64(0), false
 	for i := 0; i < len(data); i++ {
@@ -40,7 +43,7 @@ func checkJSON(data []byte) error {
 		}
 	}
 	if values > maxJSONValues {
-		return errLimit("values in the description of the scene", values, maxJSONValues)
+		return errLimit("values in the description of the scene", values, maxJSONValues).Hintf(longHeaderHint)
 	}
 	return nil
 }
@@ -55,7 +58,8 @@ func checkTables(b *scene.Bundle) error {
 				continue
 			}
 			if len(d.Columns) > maxColumns {
-				return errLimit(fmt.Sprintf("columns in the table %s of %s", d.Port, m.ID), int64(len(d.Columns)), maxColumns)
+				return errLimit(fmt.Sprintf("columns in the table %s of %s", d.Port, m.ID), int64(len(d.Columns)), maxColumns).
+					Hintf("a trace cannot hold so wide a table, and the port's own columns count too; split it among several members")
 			}
 			if !storesRows(d) {
 				alike += int64(d.Rows)
