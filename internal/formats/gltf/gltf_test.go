@@ -30,7 +30,7 @@ func read(t *testing.T, text string) *gltf.Model {
 
 func near(t *testing.T, want, got any) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-6), cmpopts.IgnoreUnexported(gltf.Model{}, gltf.Mesh{})); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-6), cmpopts.IgnoreUnexported(gltf.Model{}, gltf.Node{}, gltf.Mesh{})); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -21,8 +21,8 @@ func withBadNode(properties, roots string) []byte {
 func TestABadNodeStopsOnlyWhatUsesIt(t *testing.T) {
 	const shear = `"matrix":[1,0,0,0,1,1,0,0,0,0,1,0,0,0,0,1]`
 	for _, c := range []struct{ properties, roots, place, stops string }{
-		{`"mesh":1`, "0", "meshes[1]", "B"},
-		{`"mesh":1`, "0,1", "meshes[1]", "whole B"},
+		{`"mesh":1`, "0", "accessors[1]", "B"},
+		{`"mesh":1`, "0,1", "accessors[1]", "whole B"},
 		{`"mesh":7`, "0", "nodes[1].mesh", "B"},
 		{`"mesh":0,` + shear, "0", "nodes[1].matrix", ""},
 		{`"mesh":0,` + shear, "0,1", "nodes[1].matrix", "whole"},
