@@ -3,6 +3,8 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
@@ -10,6 +12,8 @@ import (
 	"github.com/lsd/lsd/examples"
 	"github.com/lsd/lsd/internal/base/hostfs"
 	"github.com/lsd/lsd/internal/outputs/play"
+	"github.com/lsd/lsd/internal/systems/program"
+	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/replay"
 	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/state"
@@ -44,7 +48,7 @@ func (a *app) playCommand() *cobra.Command {
 go back, and save what you played as a golden. When a file of the scene is saved,
 the new scene plays the inputs so far, with the old run as a ghost.
 
-Ctrl-C ends it, and writes the trace.`,
+Ctrl-C ends it. With -o, it then writes what was played.`,
 		Example: `  lsd play --example platforms
   lsd play demo -o played.lsdt`,
 		Args: argCount(0, 1, "one scene"),
@@ -64,13 +68,17 @@ func (a *app) playInBrowser(cmd *cobra.Command, f playFlags, args []string) (err
 		return err
 	}
 	a.shareStdout()
+	var warned []*fault.Error // of the last build, which the result has
 	config.Build = func(files hostfs.FS) (*scene.Project, error) {
 		f.files = files
 		project, err := a.build(cmd, f.sceneFlags, args)
 		if err != nil {
 			return nil, err
 		}
-		a.warnings = nil // the result has those of the last build
+		if !a.strict && slices.EqualFunc(warned, project.Warnings, func(a, b *fault.Error) bool { return a.Message == b.Message }) {
+			return project, nil // a save does not print them all again
+		}
+		a.warnings, warned = nil, project.Warnings
 		return project, a.warn(project.Warnings...)
 	}
 	session, err := play.Open(cmd.Context(), config)
@@ -122,10 +130,22 @@ func goldenFolderOf(args []string) string {
 func (a *app) reportPlay(text string, err error) {
 	switch {
 	case err != nil:
-		a.reportError(err)
+		a.reportError(withoutStderr(err))
 	case !a.quiet:
 		a.err.line(faint.s(text))
 	}
+}
+
+// withoutStderr cuts the end of a program's stderr from each fault, since it has just been printed.
+func withoutStderr(err error) error {
+	var whole, cut fault.List
+	whole.Add(err)
+	for _, e := range whole.Faults {
+		brief := *e
+		brief.Message, _, _ = strings.Cut(e.Message, program.StderrHeading)
+		cut.Add(&brief)
+	}
+	return cut.Err()
 }
 
 func printPlay(p *printer, r playResult) {
@@ -137,6 +157,8 @@ func printPlay(p *printer, r playResult) {
 	rows := hashRows(r.Hashes)
 	if r.Trace != "" {
 		rows = append(rows, []styled{faint.s("trace"), plain.s(r.Trace)})
+	} else if r.Ticks > 0 {
+		rows = append(rows, []styled{faint.s("trace"), faint.s("none; -o TRACE keeps what is played")})
 	}
 	p.table(rows)
 }

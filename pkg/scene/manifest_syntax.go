@@ -59,7 +59,7 @@ func (m *manifest) document(text []byte) (*yaml.Node, error) {
 		line, _ := strconv.Atoi(parts[1]) // it is all digits
 		message = parts[2]
 		if parserProblem.MatchString(message) {
-			line++
+			line = min(line+1, 1+bytes.Count(bytes.TrimRight(text, "\n"), []byte("\n"))) // the end of the text counts as one more
 		}
 		place = m.file + ":" + strconv.Itoa(line)
 	}

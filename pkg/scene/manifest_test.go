@@ -125,6 +125,7 @@ func TestManifestFaults(t *testing.T) {
 		{"---\nrate: 1", "3: a second document"},
 		{"\trate: 1", "3: not valid YAML"},
 		{"rate: [1\nticks: 1", "3: not valid YAML"},
+		{"rate: [1,", "3: not valid YAML"},
 		{"rate: {a: 1\nticks: 1", "3: not valid YAML"},
 		{"name: caf\xe9", "3: expected UTF-8"},
 		{"rate:\u00a01\nticks: 1", "3: not valid YAML | line 3 has a no-break space"},

@@ -49,14 +49,19 @@ func actionsOf(p *scene.Project, schema *state.Schema) []action {
 	return actions
 }
 
+// cuesOf returns the manifest's inputs. They are not played, so their faults do not matter.
+func cuesOf(p *scene.Project, schema *state.Schema) []scene.Cue {
+	if p.Inputs == nil {
+		return nil
+	}
+	cues, _, _ := p.Inputs.Cues(p.Bundle.Rate, schema.Seats())
+	return cues
+}
+
 // largestInputs returns the largest magnitude that the manifest's inputs give each action of seat 0.
 func largestInputs(p *scene.Project, schema *state.Schema) map[string]float64 {
 	largest := map[string]float64{}
-	if p.Inputs == nil {
-		return largest
-	}
-	cues, _, _ := p.Inputs.Cues(p.Bundle.Rate, schema.Seats()) // those inputs are not played, so their faults do not matter
-	for _, cue := range cues {
+	for _, cue := range cuesOf(p, schema) {
 		if cue.Seat == 0 {
 			largest[cue.Action] = max(largest[cue.Action], math.Abs(cue.Value))
 		}

@@ -34,6 +34,50 @@ func (g *game) open(project *scene.Project) (*take, error) {
 	return t, nil
 }
 
+// replay opens a build of the scene, and plays the inputs of a log on it.
+func (g *game) replay(ctx context.Context, project *scene.Project, log *inputLog) (*take, error) {
+	t, err := g.open(project)
+	if err != nil {
+		return nil, err
+	}
+	err = t.playTo(log.steps, log, func(in state.Input) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return t.stepShown(in)
+	})
+	if err != nil {
+		t.close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// undo swaps the inputs so far for those from before the user last played on from an earlier tick.
+// The ghost goes, because it has had the other inputs.
+func (g *game) undo() error {
+	if g.abandoned.steps == 0 {
+		return fault.New(fault.Usage, "no run has been dropped")
+	}
+	g.playing, g.waiting = false, false
+	g.publish("Bringing the run back…")
+	t, err := g.replay(g.worlds, g.take.project, &g.abandoned)
+	if err != nil {
+		return err
+	}
+	g.log, g.abandoned = g.abandoned, g.log
+	g.discardBackup()
+	g.take.close()
+	g.dismissGhost()
+	g.adopt(t)
+	return nil
+}
+
+func (g *game) dismissGhost() {
+	g.ghost.close()
+	g.ghost = nil
+}
+
 // reload plays the inputs so far on the scene's files, if they have changed. If that fails, the old
 // take plays on.
 func (g *game) reload(ctx context.Context) {
@@ -48,18 +92,9 @@ func (g *game) reload(ctx context.Context) {
 	var t *take
 	if err == nil {
 		files = filesOf(project)
-		t, err = g.open(project)
-	}
-	if err == nil {
-		err = t.playTo(g.log.steps, &g.log, func(in state.Input) error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return t.stepShown(in)
-		})
+		t, err = g.replay(ctx, project, &g.log)
 	}
 	if err != nil {
-		t.close()
 		g.watch(began, files)
 		if ctx.Err() == nil {
 			g.editErr = err
@@ -74,7 +109,7 @@ func (g *game) reload(ctx context.Context) {
 	if t.steps == g.log.steps {
 		g.discardBackup()
 	}
-	if began.Sub(g.edited) < sameEdit && g.ghost != nil {
+	if g.ghost != nil && (began.Sub(g.edited) < sameEdit || t.shown.LooksLike(g.take.shown)) {
 		g.take.close()
 	} else {
 		g.ghost.close()
@@ -96,6 +131,7 @@ func (g *game) adopt(t *take) {
 	for _, w := range t.project.Warnings {
 		g.notes = append(g.notes, strings.TrimSuffix(w.Error()+"; "+w.Hint, "; "))
 	}
+	g.notes = append(g.notes, notesOf(t.project, t.world.Schema())...)
 	if names := g.log.unread(t.world); names != nil {
 		g.notes = append(g.notes, fmt.Sprintf("Nothing reads %s now. Those inputs are kept, in case an edit brings that back.", strings.Join(names, ", ")))
 	}

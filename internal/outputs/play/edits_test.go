@@ -1,11 +1,14 @@
 package play_test
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/lsd/lsd/internal/formats/wav"
 	"github.com/lsd/lsd/internal/testing/playclient"
 )
 
@@ -86,8 +89,9 @@ func TestAnEditThatRemovesAnActionOrFailsEarlyKeepsTheInputs(t *testing.T) {
 	expectAt(t, p, 0, "ball", 10, 1, 0)
 }
 
+const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+
 func TestAnEditedMeshIsNoticedThroughALink(t *testing.T) {
-	const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 	inProject(t, walk)
 	write(t, "art/sail.obj", triangle)
 	if err := os.Symlink("art/sail.obj", "sail.obj"); err != nil {
@@ -98,5 +102,87 @@ func TestAnEditedMeshIsNoticedThroughALink(t *testing.T) {
 	edit(t, p, "art/sail.obj", triangle+"v 0 0 1\nf 1 2 4\n")
 	if got := p.Scene.Meshes[1].Indices; got != 6 {
 		t.Errorf("the mesh has %d indices", got)
+	}
+}
+
+// silence returns a WAV file of one channel.
+func silence(frames int) string {
+	return string(wav.Header(8000, 1, int64(frames))) + strings.Repeat("\x00", 2*frames)
+}
+
+const hum = "  - {id: audio, sounds: [{name: hum, file: hum.wav, loop: true}]}\n"
+
+func TestSupplyingTheFileThatAnEditLacksMendsIt(t *testing.T) {
+	const robot = `<robot name="r"><link name="a"><visual><geometry><mesh filename="art/part.obj"/></geometry></visual></link></robot>`
+	for _, c := range []struct{ name, member, file, bad, good string }{
+		{"a missing sound", hum, "hum.wav", "", silence(10)},
+		{"a bad sound", hum, "hum.wav", "ID3", silence(10)},
+		{"a missing mesh", "  - {id: more, objects: [{oid: sail, mesh: art/sail.obj}]}\n", "art/sail.obj", "", triangle},
+		{"a bad mesh", "  - {id: more, objects: [{oid: sail, mesh: sail.obj}]}\n", "sail.obj", "f 1 2 3\n", triangle},
+		{"a missing robot", "  - {id: arm, robot: other.urdf}\n", "other.urdf", "", `<robot name="r"><link name="a"/></robot>`},
+		{"a robot's bad mesh", "  - {id: arm, robot: arm.urdf}\n", "art/part.obj", "f 1 2 3\n", triangle},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			inProject(t, walk)
+			write(t, "arm.urdf", robot)
+			if c.bad != "" {
+				write(t, c.file, c.bad)
+			}
+			p := playclient.Start(t, "--strict").Connect(t)
+			save(t, "scene.yaml", walk+c.member)
+			p.Until(func() bool { return p.Status.Edit != nil })
+			save(t, c.file, c.good)
+			p.Until(func() bool { return p.Status.Edit == nil })
+		})
+	}
+}
+
+func TestASceneComesWithItsOwnActions(t *testing.T) {
+	inProject(t, walk)
+	p := playclient.Start(t).Connect(t)
+	p.Send(`{"op": "ready"}`)
+	for i := range 8 {
+		manifest := walk
+		if i%2 == 0 {
+			manifest = with(walk, "id: player, actors: [{oid: ball, speed: 5}]", "id: more, objects: [{oid: sail}]")
+		}
+		scenes := p.Scenes
+		save(t, "scene.yaml", manifest)
+		p.Until(func() bool { return p.Scenes > scenes })
+		if hasPlayer := len(p.Scene.Runs[0].Objects) == 2; hasPlayer != (len(p.Status.Actions) > 0) {
+			t.Fatalf("the objects %v come with the actions %v", p.Scene.Objects, p.Status.Actions)
+		}
+	}
+}
+
+func TestAPageGetsEachClipOnce(t *testing.T) {
+	const frames = 300_000
+	const clipBytes = 2 * frames * 4 / 3 // in base64
+	inProject(t, walk+hum)
+	write(t, "hum.wav", silence(frames))
+	p := playclient.Start(t).Connect(t)
+	edit(t, p, "scene.yaml", with(walk, "speed: 5", "speed: 6")+hum)
+	if p.Bytes/clipBytes != 1 {
+		t.Errorf("a scene and an edit took %d bytes", p.Bytes)
+	}
+	edit(t, p, "hum.wav", silence(frames+1))
+	if p.Bytes/clipBytes != 2 {
+		t.Errorf("with an edit of the clip, they took %d bytes", p.Bytes)
+	}
+}
+
+func TestASaveThatChangesNothingKeepsTheGhost(t *testing.T) {
+	inProject(t, walk)
+	p := playclient.Start(t).Connect(t)
+	walkRight(p, 10)
+	for _, c := range []struct {
+		speed int
+		ghost float64
+	}{{10, 1}, {10, 1}, {15, 2}} {
+		if p.Scenes > 1 {
+			time.Sleep(750 * time.Millisecond) // saves that are closer count as one; longer does no harm
+		}
+		edit(t, p, "scene.yaml", with(walk, "speed: 5", fmt.Sprint("speed: ", c.speed))+fmt.Sprintln("#", p.Scenes))
+		expectAt(t, p, 1, "ball", 10, c.ghost, 0)
 	}
 }

@@ -75,6 +75,12 @@ func walkRight(p *playclient.Page, steps int64) {
 	p.Send(`{"op": "hold", "values": {"move_x": 0}}`)
 }
 
+// playOnFrom takes one step from an earlier tick.
+func playOnFrom(p *playclient.Page, tick int64) {
+	p.Send(`{"op": "step", "tick": %d}`, tick)
+	p.Until(func() bool { return p.Last() == tick+1 })
+}
+
 func expectAt(t *testing.T, p *playclient.Page, run int, object string, tick int64, x, y float64) {
 	t.Helper()
 	if got, _ := p.Position(run, object, tick); math.Abs(got[0]-x) > 1e-9 || math.Abs(got[1]-y) > 1e-9 {

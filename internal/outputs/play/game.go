@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/lsd/lsd/internal/base/hostfs"
@@ -17,6 +18,8 @@ const (
 	catchUp = 100 * time.Millisecond
 	// burst is how long steps may follow each other before the pages' requests get a turn.
 	burst = 10 * time.Millisecond
+	// longStep is how long a step may take before the pages are told of it.
+	longStep = time.Second
 	// unattended is how long play goes on after the last page has closed.
 	unattended = 30 * time.Second
 )
@@ -31,14 +34,15 @@ type game struct {
 	requests chan request
 	watcher  *watcher
 
-	log     inputLog
-	take    *take
-	ghost   *take // the take before the last edit, or nil
-	actions []action
-	player  string   // the object that seat 0 moves, if that is known
-	notes   []string // of the take
-	edited  time.Time
-	editErr error // why the files on disk are not those that play
+	log       inputLog
+	abandoned inputLog // as it was before play last went on from an earlier tick
+	take      *take
+	ghost     *take // the take before the last edit, or nil
+	actions   []action
+	player    string   // the object that seat 0 moves, if that is known
+	notes     []string // of the take
+	edited    time.Time
+	editErr   error // why the files on disk are not those that play
 	// complete is the last build before the take's that played all the inputs.
 	complete *scene.Project
 	// backup is the partial trace of an earlier run. It stays while no recording has the inputs so far.
@@ -122,6 +126,8 @@ func (g *game) playDueSteps() error {
 
 // step takes one step with what the pages ask for. The ghost takes it too, if it has kept up.
 func (g *game) step() error {
+	_, outdated := g.status.read()
+	defer time.AfterFunc(longStep, func() { g.status.markBusy(outdated, "A step is taking long. Keys and edits wait for it…") }).Stop()
 	if g.whyNoStep() == nil {
 		in := g.controls.nextInput(g.take.world.Actions())
 		if err := g.take.stepShown(in); err != nil {
@@ -170,6 +176,7 @@ func (g *game) goBack(tick int64) error {
 	if err != nil {
 		return err
 	}
+	g.abandoned = inputLog{slices.Clone(g.log.samples), g.log.steps}
 	g.log.cutBack(g.take.steps)
 	g.take.shown.CutBack(g.take.world.Tick())
 	g.cutGhost(g.take.steps)

@@ -14,6 +14,7 @@ func TestPage(t *testing.T) {
 		t.Run("keys, edits and a golden", func(t *testing.T) { testPlaying(t, b) })
 		t.Run("other keys and a gamepad", func(t *testing.T) { testBindings(t, b) })
 		t.Run("sound and contacts", func(t *testing.T) { testSoundAndContacts(t, b) })
+		t.Run("a failure", func(t *testing.T) { testFailure(t, b) })
 		t.Run("a robot", func(t *testing.T) { testSliders(t, b) })
 	})
 }
@@ -55,7 +56,7 @@ func testPlaying(t *testing.T, b browser.Tab) {
 	release = b.Hold(browser.ArrowDown)
 	p.Until(func() bool { return p.Status.Values[0] == 0 && p.Status.Values[1] == -1 })
 	browser.Eval[bool](b, `dispatchEvent(new Event("blur"))`)
-	p.Until(func() bool { return p.Status.Values[1] == 0 && p.Last() > 10 })
+	p.Until(func() bool { return p.Status.Values[1] == 0 && p.Last() > 20 })
 	release()
 	pause(b, p)
 	b.ExpectText("#end, .track.input bdi", fmt.Sprintf("/ %d|move_x|move_y", p.Last()))
@@ -72,16 +73,27 @@ func testPlaying(t *testing.T, b browser.Tab) {
 	expectTick(b, last+1)
 	b.Press(",,,")
 	expectTick(b, last-2)
-	b.ExpectText("#banner", "Pplays on from here, and drops the 3 later ticks")
+	b.ExpectText("#banner", "PPlay on from here, and drop 3 ticks")
+
+	// The round button plays back, and drops nothing.
+	b.ClickOn("#play")
+	expectTick(b, last+1)
+	b.WaitFor(`byId("banner").textContent.startsWith("Paused")`)
+	b.Press(",,,/ball" + browser.Enter + "z")
+	expectTick(b, last-2)
+	b.ClickOn(`#fields [data-field="scale"] button`)
+	const chosen = `[document.querySelector("#fields .open")?.dataset.field, byId("query").value, byId("zoom-all").ariaDisabled].join()`
+	b.WaitFor(chosen + ` === "scale,ball,false"`)
 
 	save(t, "scene.yaml", with(walk, "rate: 50", "<b>rat</b>: 50"))
-	b.WaitFor(`document.querySelector("#banner .edit")`)
-	if got := b.Text("#banner .problem"); !strings.HasPrefix(got, "scene.yaml:3") || !strings.Contains(got, "<b>rat</b>") {
+	b.WaitFor(`document.querySelector("#problems .edit")`)
+	if got := b.Text("#problems .problem"); !strings.HasPrefix(got, "scene.yaml:3") || !strings.Contains(got, "<b>rat</b>") {
 		t.Errorf("the error is shown as %q", got)
 	}
 	edit(t, p, "scene.yaml", with(walk, "speed: 5", "speed: 8"))
-	b.WaitFor(`document.querySelector("#runs .ghost") && !document.querySelector("#banner .edit")`)
+	b.WaitFor(`document.querySelector("#runs .ghost") && !document.querySelector("#problems .edit")`)
 	expectTick(b, last-2)
+	b.WaitFor(chosen + ` === "scale,ball,false"`)
 	b.Keep("play-ghost")
 	b.ExpectText("#trouble", "")
 	showPicture(b, false)
@@ -93,11 +105,23 @@ func testPlaying(t *testing.T, b browser.Tab) {
 	b.WaitFor(`document.querySelector("#golden-outcome .saved")`)
 	expectOK(t, "gate", "golden/wasd.lsdt")
 
+	b.ClickOn("#golden-name")
+	b.Press(browser.Enter)
+	b.WaitFor(`document.querySelector("#golden-outcome button")`)
+	b.ClickOn("#golden-name")
+	b.Press("2" + browser.Escape)
+	b.ExpectText("#golden-outcome", "")
+
 	b.Press(browser.Home + "p")
-	p.Until(func() bool { return p.Status.Playing && p.Last() > last })
+	p.Until(func() bool { return p.Status.Playing && p.Status.Undo == last+1 })
 	pause(b, p)
 	expectAt(t, p, 0, "ball", p.Last(), 0, 0)
-	expectTrace(t, s, p.Last())
+	scenes := p.Scenes
+	b.ClickOn("#undo")
+	p.Until(func() bool { return p.Scenes > scenes })
+	b.WaitFor(`!document.querySelector("#runs .ghost")`)
+	expectTick(b, last+1)
+	expectTrace(t, s, last+1)
 	b.WaitFor(`byId("banner").textContent.startsWith("lsd play has ended")`)
 }
 
@@ -107,6 +131,10 @@ func testBindings(t *testing.T, tab browser.Tab) {
 	b.ClickOn(`[data-action="move_x"] [data-way="more"]`)
 	b.Press("w")
 	b.ExpectText(`[data-action="move_x"] [data-way="more"], [data-action="move_y"] [data-way="more"]`, "W|↑")
+	b.ExpectText("#actions > p", "W no longer works move_y.")
+	b.ClickOn(`[data-action="move_x"] [data-way="more"]`)
+	b.Press("p")
+	b.ExpectText("#actions > p", "P is kept for the page itself. Choose another.")
 
 	b, _, p := open(t, tab) // on another port
 	release := b.Hold("w")
@@ -132,6 +160,30 @@ func testSliders(t *testing.T, b browser.Tab) {
 	if got := p.Status.Values[0]; got == elbow.Rest || got < elbow.Low+0.3 {
 		t.Errorf("the elbow's target has gone to %v", got)
 	}
+	b.Press(browser.Home)
+	b.ExpectText(`[data-action="elbow"] b`, fmt.Sprint(elbow.Rest))
+}
+
+func testFailure(t *testing.T, b browser.Tab) {
+	inProject(t, with(walk, "name: walk", "name: failing")+"  - {id: checks, checks: [{name: near, objects: ball, require: position.x < 0.25}]}\n"+hum)
+	write(t, "hum.wav", silence(100))
+	b, _, p := open(t, b)
+	release := b.Hold("d")
+	p.Until(func() bool { return p.Status.Failure != nil })
+	release()
+	b.WaitFor(`byId("flags").textContent.startsWith("Fails at tick")`)
+	showPicture(b, true)
+	b.Press(browser.Home + "x")
+	expectTick(b, p.Last())
+	b.ExpectText("#object", "ball")
+	b.Keep("play-failure")
+	showPicture(b, false)
+	b.ClickOn("#golden-name")
+	b.Press("lap" + browser.Enter)
+	b.WaitFor(`document.querySelector("#golden-outcome .problem")`)
+
+	b.Press(",,p")
+	b.WaitFor(`byId("flags").textContent + byId("problems").textContent + byId("golden-outcome").textContent === ""`)
 }
 
 func testSoundAndContacts(t *testing.T, b browser.Tab) {

@@ -1,6 +1,7 @@
 package play_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -128,6 +129,9 @@ func TestAFailedCheckStopsPlayUntilTheUserGoesBack(t *testing.T) {
 	if p.Last() != 6 || p.Status.Playing || !strings.Contains(p.Status.Ended.Message, "near") {
 		t.Errorf("at tick %d: %+v, %+v", p.Last(), p.Status, p.Status.Ended)
 	}
+	if f := p.Status.Failure; f.Tick != 6 || len(f.Objects) != 1 || p.Scene.Objects[f.Objects[0]] != "ball" {
+		t.Errorf("the failure is %+v", f)
+	}
 	if answer := p.Ask(`{"op": "golden", "name": "failing"}`); answer.Problem == nil {
 		t.Error("a failing run was saved as a golden")
 	}
@@ -178,5 +182,41 @@ func TestAxesGetTheirRanges(t *testing.T) {
 		if got := playclient.Start(t, "--example", example).Connect(t).Status.Actions[0]; got != want {
 			t.Errorf("%s has %+v, expected %+v", example, got, want)
 		}
+	}
+}
+
+func TestACrowdedSceneHasContactsOnlyWhileAPageShowsThem(t *testing.T) {
+	for _, boxes := range []int{100, 101} {
+		inProject(t, "edition: 2\nmembers: [{id: scene, objects: objects.csv}, {id: physics, bodies: objects.csv}]\n")
+		table := "oid,body,x,y,z,scale\nfloor,static,0,0,-250,500\n"
+		for i := range boxes {
+			table += fmt.Sprintf("box_%d,dynamic,%d,0,0.5,1\n", i, 2*i)
+		}
+		write(t, "objects.csv", table)
+		p := playclient.Start(t).Connect(t)
+		p.Step(2)
+		if _, known := p.Runs[0].Contacts[2]; known != (boxes == 100) {
+			t.Errorf("with %d boxes, the page has the contacts %v", boxes, p.Runs[0].Contacts)
+		}
+		p.Send(`{"op": "contacts", "wanted": true}`)
+		p.Until(func() bool { return p.Runs[0].Contacts[2] == boxes })
+		p.Step(1)
+		p.Send(`{"op": "contacts", "wanted": false}`)
+		p.Step(1)
+		if _, known := p.Runs[0].Contacts[4]; known != (boxes == 100) || p.Runs[0].Contacts[3] != boxes {
+			t.Errorf("with %d boxes, the page has the contacts %v", boxes, p.Runs[0].Contacts)
+		}
+	}
+}
+
+func TestThePageSaysWhatIsNotPlayed(t *testing.T) {
+	inProject(t, walk)
+	p := playclient.Start(t).Connect(t)
+	if len(p.Status.Notes) > 0 {
+		t.Errorf("the notes are %q", p.Status.Notes)
+	}
+	edit(t, p, "scene.yaml", with(walk, "move_y: 1", "command: reset")+"  - {id: checks, checks: [{objects: ball, require: position.x > 1, at: end}]}\n")
+	if notes := p.Status.Notes; len(notes) != 2 || !strings.Contains(notes[0], "commands") || !strings.Contains(notes[1], "at the end") {
+		t.Errorf("the notes are %q", notes)
 	}
 }

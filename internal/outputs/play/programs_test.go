@@ -4,14 +4,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/lsd/lsd/examples/flock/game"
 	"github.com/lsd/lsd/internal/testing/playclient"
 	"github.com/lsd/lsd/internal/testing/testprogram"
+	"github.com/lsd/lsd/pkg/geom"
+	"github.com/lsd/lsd/pkg/runtime"
+	"github.com/lsd/lsd/pkg/scene"
 	"github.com/lsd/lsd/pkg/systems"
 )
 
@@ -100,7 +104,12 @@ func TestAnInterruptInAStepThatHangsLeavesAWholeTrace(t *testing.T) {
 	p := s.Connect(t)
 	p.Step(4)
 	p.Send(`{"op": "step"}`)
-	time.Sleep(50 * time.Millisecond) // if the step has not begun by then, the trace is the same
+	p.Until(func() bool { return strings.Contains(p.Status.Busy, "taking long") })
+	// A request that waits for the step does not hold up the inputs behind it.
+	p.Send(`{"op": "pause"}`)
+	if answer := p.Ask(`{"op": "hold", "values": {"fly": 1}}`); answer.Problem == nil {
+		t.Errorf("the answer is %+v", answer)
+	}
 	expectTrace(t, s, 4)
 }
 
@@ -138,4 +147,81 @@ func TestAUsersOwnSystemsPlay(t *testing.T) {
 	if bird < 0 || p.Status.Values[0] != 1 {
 		t.Fatalf("it has no entity, or does not dive: %+v", p.Status)
 	}
+}
+
+func TestCopiesOfAPrefabAreSpawnedAndGoWithGoingBack(t *testing.T) {
+	gun := runtime.System{Name: "gun", Version: 1, Ports: []scene.Port{scene.Table[struct {
+		Name string `lsd:"name"`
+	}]("guns")}, Load: func(l *runtime.Loader) error {
+		fire := l.Button(0, "fire")
+		l.On(runtime.Before, func(t *runtime.Tick) error {
+			if fire.Pressed(t) {
+				t.Spawn("bullets", runtime.Placement{Position: &geom.Vec3{X: 4}})
+			}
+			return nil
+		})
+		return nil
+	}}
+	inProject(t, walk+"  - {id: bullets, params: {copies: 2}, objects: [{oid: bullet}]}\n  - {id: gun, guns: []}\n")
+	p := playclient.StartWith(t, systems.Builtin().With(gun)).Connect(t)
+	expectAlive := func(tick int64, want bool) {
+		t.Helper()
+		if _, alive := p.Position(0, "bullet@0", tick); alive != want {
+			t.Errorf("at tick %d, alive is %v", tick, alive)
+		}
+	}
+	p.Step(2)
+	p.Send(`{"op": "hold", "values": {"fire": 1}}`)
+	p.Send(`{"op": "hold", "values": {"fire": 0}}`)
+	p.Step(3)
+	expectAlive(2, false)
+	expectAlive(3, true)
+	expectAt(t, p, 0, "bullet@0", 5, 4, 0)
+	playOnFrom(p, 2)
+	expectAlive(3, false)
+}
+
+const slider = `import numpy as np
+import lsdsim
+from settings import GAIN
+
+position = np.zeros((1, 3))
+sim = lsdsim.Sim()
+sim.objects(["puck"]).field("position", position)
+push = sim.axis("move_x")
+sim.start()
+while True:
+    position[0, 0] += GAIN * push.value
+    if not sim.step():
+        break
+`
+
+func TestAPythonProgramIsAddedMendedAndEdited(t *testing.T) {
+	if exec.CommandContext(t.Context(), "python3", "-c", "import numpy").Run() != nil {
+		t.Skip("it needs python3 with NumPy")
+	}
+	sdk, err := filepath.Abs("../../../sdk/python/src")
+	must(t, err)
+	t.Setenv("PYTHONPATH", sdk)
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	inProject(t, walk)
+	write(t, "src/sim.py", slider)
+	s := playclient.Start(t, "-o", "played.lsdt")
+	p := s.Connect(t)
+	walkRight(p, 10)
+	for _, c := range []struct{ file, text, place, message string }{
+		{"scene.yaml", walk + "  - {id: sim, program: [python3, src/sim.py]}\n", "sim.py:3", "ModuleNotFoundError"},
+		{"src/settings.py", "GAIN = 2 +\n", "settings.py:1", "SyntaxError"},
+	} {
+		save(t, c.file, c.text)
+		p.Until(func() bool { return p.Status.Edit != nil && strings.HasPrefix(p.Status.Edit[0].Message, c.message) })
+		if got := p.Status.Edit[0]; filepath.Base(got.Place) != c.place || !strings.Contains(got.Stderr, "Traceback") {
+			t.Errorf("the error is %+v", got)
+		}
+	}
+	edit(t, p, "src/settings.py", "GAIN = 2\n")
+	expectAt(t, p, 0, "puck", 10, 20, 0)
+	playOnFrom(p, 4)
+	expectAt(t, p, 0, "puck", 5, 8, 0)
+	expectTrace(t, s, 5)
 }

@@ -60,14 +60,15 @@ func (g *game) handle(r request) error {
 	case r.Op == "contacts":
 		g.watchContacts(r.from, r.Wanted)
 	case r.Op == "dismiss":
-		g.ghost.close()
-		g.ghost = nil
+		g.dismissGhost()
+	case r.Op == "undo":
+		refusal = g.undo()
 	case r.Op == "golden":
 		g.publish("Saving the golden…")
 		var path string
 		path, refusal = g.saveGolden(r.Name, r.Replace)
 		if refusal == nil {
-			r.from.tell(answer{Op: r.Op, Saved: path})
+			r.from.tell(answer{Op: r.Op, Saved: path, Ticks: g.take.world.Tick()})
 			g.report("saved "+path, nil)
 		}
 	default:

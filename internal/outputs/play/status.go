@@ -3,13 +3,11 @@ package play
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/lsd/lsd/internal/outputs/report"
 	"github.com/lsd/lsd/internal/outputs/view"
-	"github.com/lsd/lsd/pkg/fault"
 	"github.com/lsd/lsd/pkg/runtime"
 )
 
@@ -26,6 +24,7 @@ type status struct {
 	Edit    []problem `json:"edit,omitempty"`
 	Ended   *problem  `json:"ended,omitempty"`
 	Failure *failure  `json:"failure,omitempty"`
+	Undo    int64     `json:"undo,omitempty"`
 	Answer  *answer   `json:"answer,omitempty"`
 
 	// shown has the run that all this is about, and then the ghost, if any. A page is sent these runs,
@@ -43,28 +42,9 @@ type failure struct {
 type answer struct {
 	Op      string   `json:"op"`
 	Saved   string   `json:"saved,omitempty"`
+	Ticks   int64    `json:"ticks,omitempty"`
 	Exists  bool     `json:"exists,omitempty"`
 	Problem *problem `json:"problem,omitempty"`
-}
-
-// problem is a fault as text that is safe to show.
-type problem struct {
-	Place   string `json:"place"`
-	Message string `json:"message"`
-	Hint    string `json:"hint"`
-}
-
-func problemsOf(err error) (problems []problem) {
-	var faults fault.List
-	faults.Add(err)
-	for _, e := range faults.Faults {
-		lines := strings.Split(e.Message, "\n") // the end of a program's stderr has several
-		for i := range lines {
-			lines[i] = report.EscapeControls(strings.ReplaceAll(lines[i], "\t", "    "))
-		}
-		problems = append(problems, problem{report.EscapeControls(e.Place), strings.Join(lines, "\n"), report.EscapeControls(e.Hint)})
-	}
-	return problems
 }
 
 // publish tells the pages how things stand. busy, unless empty, says what is about to take a while.
@@ -75,6 +55,7 @@ func (g *game) publish(busy string) {
 	if g.ghost != nil {
 		s.shown = append(s.shown, g.ghost.shown)
 	}
+	s.Undo = g.abandoned.steps
 	s.Slow = g.playing && time.Since(g.behind) < 2*time.Second
 	for _, a := range t.world.Actions() {
 		if a.Seat == 0 && a.Name != runtime.Connected {
@@ -113,6 +94,16 @@ func (l *latestStatus) post(s status) {
 	defer l.mu.Unlock()
 	close(l.next)
 	l.status, l.next = s, make(chan struct{})
+}
+
+// markBusy adds what is taking a while to a status that read has returned, unless that is outdated.
+func (l *latestStatus) markBusy(outdated <-chan struct{}, busy string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.next == outdated {
+		close(l.next)
+		l.status.Busy, l.next = busy, make(chan struct{})
+	}
 }
 
 func (l *latestStatus) read() (s status, outdated <-chan struct{}) {

@@ -117,6 +117,21 @@ func (r *LiveRun) AddContacts(f *state.Frame) {
 	}
 }
 
+// LooksLike reports whether two runs end at the same tick, and have the same cells at all ticks that both hold.
+func (r *LiveRun) LooksLike(other *LiveRun) bool {
+	theirs := map[int64]snapshot{}
+	for _, f := range other.history.frames {
+		theirs[f.tick] = f.cells
+	}
+	sameBlock := func(a, b []float64) bool { return slices.EqualFunc(a, b, sameBits) }
+	for _, f := range r.history.frames {
+		if cells, held := theirs[f.tick]; held && !slices.EqualFunc(f.cells, cells, sameBlock) {
+			return false
+		}
+	}
+	return lastOf(r.history.frames).tick == lastOf(other.history.frames).tick
+}
+
 // ObjectsOf returns the page's index of the object that a failure names, if the page has that.
 func (r *LiveRun) ObjectsOf(failure *state.Failure) []int {
 	if row := slices.Index(r.pool.names(), report.EscapeControls(failure.Member+"/"+failure.OID)); row >= 0 {

@@ -1,6 +1,9 @@
 package view
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,6 +63,21 @@ func TestRowsTakeTheSlotsOfThoseThatHaveGone(t *testing.T) {
 		pool.assign(nil)
 		if got := strings.Join(pool.names(), ","); got != c.names || pool.overflowed != c.overflowed || len(table.places) > 3 {
 			t.Errorf("with the rows %v, the slots are %s, and overflowed is %v", c.rows, got, pool.overflowed)
+		}
+	}
+}
+
+func TestPartsListenToTheWindowThroughTheirSession(t *testing.T) {
+	scripts, _ := filepath.Glob("page/*.js")
+	for _, script := range scripts {
+		text, err := os.ReadFile(script)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// A live page has no address, and its input outlives the sessions.
+		exempt := slices.Contains([]string{"address.js", "live_input.js"}, filepath.Base(script))
+		if !exempt && strings.Contains(string(text), " addEventListener(") {
+			t.Errorf("%s has a listener that would outlive an edit; use session.listen", script)
 		}
 	}
 }

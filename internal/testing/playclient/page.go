@@ -26,6 +26,7 @@ type Page struct {
 	Scenes int       // how many it has been sent
 	Runs   []*Frames // the run that is played, and then the ghost
 	Status Status
+	Bytes  int // of all updates so far
 	t      testing.TB
 }
 
@@ -42,9 +43,10 @@ type Scene struct {
 
 // Frames are the frames of one run.
 type Frames struct {
-	ID    int
-	Ticks []int64
-	cells map[int64][]float64
+	ID       int
+	Ticks    []int64
+	Contacts map[int64]int // how many there are, at the ticks of which the page knows that
+	cells    map[int64][]float64
 }
 
 // Status is how play stands.
@@ -56,7 +58,12 @@ type Status struct {
 	Notes   []string
 	Edit    []Problem
 	Ended   *Problem
-	Answer  *Answer
+	Failure *struct {
+		Tick    int64
+		Objects []int
+	}
+	Undo   int64
+	Answer *Answer
 }
 
 // Action is an action of seat 0.
@@ -67,7 +74,7 @@ type Action struct {
 }
 
 // Problem is a fault as the page shows it.
-type Problem struct{ Place, Message, Hint string }
+type Problem struct{ Place, Message, Hint, Stderr string }
 
 // Answer is the outcome of a request.
 type Answer struct {
@@ -153,13 +160,16 @@ func (p *Page) Receive() {
 	if err != nil {
 		p.t.Fatalf("%v, with %+v", err, p.Status)
 	}
+	p.Bytes += len(data)
 	message := bytes.NewBuffer(data)
 	var update struct {
 		Scene *Scene
 		Runs  []struct {
 			ID          int
 			Keep, Ticks []int64
+			Contacts    []*struct{ List []json.RawMessage }
 		}
+		Clips    []struct{ Bytes int }
 		Entities struct {
 			First int
 			Names []string
@@ -174,11 +184,14 @@ func (p *Page) Receive() {
 			message.Next(24*m.Vertices + 4*m.Indices)
 		}
 	}
+	for _, clip := range update.Clips {
+		message.Next(clip.Bytes)
+	}
 	copy(p.Scene.Objects[update.Entities.First:], update.Entities.Names)
 	before := p.Runs
 	p.Runs, p.Status = nil, update.Status
 	for i, u := range update.Runs {
-		run := &Frames{ID: u.ID, cells: map[int64][]float64{}}
+		run := &Frames{ID: u.ID, Contacts: map[int64]int{}, cells: map[int64][]float64{}}
 		if at := slices.IndexFunc(before, func(r *Frames) bool { return r.ID == u.ID }); at >= 0 {
 			run = before[at]
 		}
@@ -188,6 +201,11 @@ func (p *Page) Receive() {
 		}
 		for _, tick := range u.Ticks {
 			p.readFrame(message, run, tick, p.Scene.Runs[i].Width)
+		}
+		for frame, contacts := range u.Contacts {
+			if contacts != nil {
+				run.Contacts[u.Ticks[frame]] = len(contacts.List)
+			}
 		}
 		p.Runs = append(p.Runs, run)
 	}

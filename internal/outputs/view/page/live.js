@@ -49,6 +49,7 @@ class LiveLink {
     this.cells = new Map(runs.map(({ id }, i) => [id, cells[i]]));
     const lastTick = cells[0].ticks.at(-1);
     runs.forEach((run, i) => cells[i].apply(run, reader));
+    const branched = status.undo !== this.status.undo || Boolean(status.ended) !== Boolean(this.status.ended);
     this.status = status;
     this.heard = performance.now();
 
@@ -68,6 +69,7 @@ class LiveLink {
       this.show(update.name ?? "", scene, scene.runs.map((data, i) => new Run(data, cells[i], scene.objects.length, meshes)));
     }
     this.session?.runs.forEach((run, i) => addSoundCues(run, runs[i].cues ?? []));
+    if (scene || branched) this.panel.forgetAnswers(Boolean(scene));
     if (status.answer) this.panel.answered(status.answer);
     this.markFailure(pageData);
     this.revise(runs);
@@ -94,9 +96,9 @@ class LiveLink {
     pageData.findings = failure ? [{ kind: "failure", title: "", sections: [], ...failure }] : [];
   }
 
-  /** Asks for contacts while they are drawn or listed. @param {LiveSession} session */
+  /** Asks for contacts while they are drawn, or an object is inspected in a pause. @param {LiveSession} session */
   askForContacts(session) {
-    const wanted = PHYSICS_SHOWN.contacts || session.selected >= 0;
+    const wanted = PHYSICS_SHOWN.contacts || (session.selected >= 0 && !session.playing);
     if (wanted !== this.contactsWanted) this.send({ op: "contacts", wanted });
     this.contactsWanted = wanted;
   }

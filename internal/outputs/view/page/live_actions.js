@@ -67,6 +67,7 @@ class ActionList {
     this.help = make("p", "faint");
     this.reset = button(() => {
       input.bindings.reset();
+      input.remark = "";
       input.link.session?.changed();
     }, "Default keys");
     this.element = make("section", "", make("div", "head", make("h3", "", "Controls"), this.reset), this.list, this.help);
@@ -84,6 +85,7 @@ class ActionList {
     this.reset.hidden = bindings.changes.size === 0;
     if (this.rows.length === 0) setText(this.help, "Nothing in this scene reads seat 0.");
     else if (choosing) setText(this.help, "Press a key, or push a gamepad. Esc cancels.");
+    else if (this.input.remark) setText(this.help, this.input.remark);
     else setText(this.help, hasPad ? "Click a key to change it. Start pauses." : "Click a key to change it. A gamepad works too.");
   }
 }

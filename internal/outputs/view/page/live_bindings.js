@@ -19,7 +19,7 @@ const AXIS_CONTROLS = [
 const BUTTON_KEYS = ["Space", "KeyE", "KeyQ", "KeyV", "KeyN", "KeyU", "KeyI"];
 const PAD_BUTTON_NAMES = ["A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Back", "Start", "L3", "R3", "D-pad ↑", "D-pad ↓", "D-pad ←", "D-pad →"];
 /** @type {Record<string, string>} */
-const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Comma: ",", Period: ".", Slash: "/" };
 
 /** @param {string} control */
 const isOnPad = (control) => /^(Pad|Axis)\d/.test(control);
@@ -29,7 +29,7 @@ function controlName(control) {
   const [, kind, digits, way] = /^(Pad|Axis)(\d+)(.?)$/.exec(control) ?? [], n = Number(digits);
   if (kind === "Pad") return PAD_BUTTON_NAMES[n] ?? `Button ${n}`;
   if (kind === "Axis") return n < 4 ? `${"LR"[n >> 1]} stick ${["←→", "↑↓"][n % 2][Number(way === "+")]}` : `Axis ${n} ${way}`;
-  return KEY_NAMES[control] ?? control.replace(/^(Key|Digit)/, "");
+  return KEY_NAMES[control] ?? control.replace(/^(Key|Digit)/, "").replace(/^(Shift|Bracket)(Left|Right)$/, "$2 $1");
 }
 
 /** @param {Action[]} actions */
@@ -96,9 +96,9 @@ class Bindings {
     return this.byAction.get(name) ?? { less: [], more: [] };
   }
 
-  /** @param {string} control */
-  uses(control) {
-    return [...this.byAction.values()].some(({ less, more }) => less.includes(control) || more.includes(control));
+  /** Returns the name of the action that has a control, if any has. @param {string} control */
+  actionWith(control) {
+    return [...this.byAction].find(([, { less, more }]) => less.includes(control) || more.includes(control))?.[0];
   }
 
   /** Takes a control from whichever action has it. @param {string} control */

@@ -9,10 +9,11 @@
  * - set: sliders give actions these `values`, which stay
  * - play, step: from `tick`, whose later inputs are dropped, or else from the last tick
  * - pause; speed, to `speed` times real time; dismiss, which drops the ghost
+ * - undo: brings back the run whose later inputs were last dropped
  * - contacts: whether they are `wanted`; a run with many bodies has them only then
  * - golden: saves the run under `name`, and overwrites one only if `replace` is set
  * @typedef {object} LiveRequest
- * @property {"more" | "ready" | "hold" | "set" | "play" | "step" | "pause" | "speed" | "dismiss" | "contacts" | "golden"} op
+ * @property {"more" | "ready" | "hold" | "set" | "play" | "step" | "pause" | "speed" | "dismiss" | "undo" | "contacts" | "golden"} op
  * @property {Record<string, number>} [values]
  * @property {number} [tick]
  * @property {number} [speed]
@@ -21,8 +22,8 @@
  * @property {boolean} [wanted]
  */
 
-/** @typedef {{place: string, message: string, hint: string}} Problem */
-/** @typedef {{op: string, saved?: string, exists?: boolean, problem?: Problem}} Answer */
+/** @typedef {{place: string, message: string, hint: string, stderr?: string}} Problem */
+/** @typedef {{op: string, saved?: string, ticks?: number, exists?: boolean, problem?: Problem}} Answer */
 
 /**
  * An action of seat 0. A key moves it from `rest` to `low` or `high`. One that `stays` is a position, which a key shifts.
@@ -42,6 +43,7 @@
  * @property {Problem[]} [edit] why the files on disk are not those that play
  * @property {Problem} [ended] why no tick can follow the last
  * @property {{tick: number, objects: number[]}} [failure] if that is what ended the run
+ * @property {number} [undo] the ticks of the run that undo would bring back
  * @property {Answer} [answer] to a request of this page
  */
 

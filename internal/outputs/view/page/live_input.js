@@ -39,6 +39,8 @@ class LiveInput {
     this.asked = new Map();
     /** The way of an action that gets the next control that is pressed. @type {{name: string, way: "less" | "more"} | undefined} */
     this.choosing = undefined;
+    /** What the last choice did that the user may not expect. */
+    this.remark = "";
     this.focused = true;
     this.polled = performance.now();
 
@@ -54,6 +56,7 @@ class LiveInput {
   setScene(name, actions) {
     this.bindings = new Bindings(name, actions);
     this.choosing = undefined;
+    this.remark = "";
     for (const action of this.held.keys()) this.held.set(action, NaN); // so that it is sent again
     this.update();
   }
@@ -74,7 +77,7 @@ class LiveInput {
     const steering = target instanceof HTMLCanvasElement && target.matches(":focus-visible"); // the camera, by keyboard
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (this.choosing) this.choose(code);
-    else if (typing || pressing || steering || document.querySelector("dialog[open]") || !this.bindings.uses(code)) return;
+    else if (typing || pressing || steering || document.querySelector("dialog[open]") || this.bindings.actionWith(code) === undefined) return;
     else if (event.shiftKey && !this.link.status.playing) return; // the way to the viewer's own use of that key
     else this.keys.add(code);
     event.preventDefault();
@@ -91,7 +94,14 @@ class LiveInput {
 
   /** Gives a control to the action that waits for one. A reserved key, such as Escape, cancels. @param {string} control */
   choose(control) {
-    if (this.choosing && !RESERVED_KEYS.includes(control)) this.bindings.bind(this.choosing.name, this.choosing.way, control);
+    const { bindings, choosing } = this, owner = bindings.actionWith(control), name = controlName(control);
+    if (!choosing) return;
+    if (RESERVED_KEYS.includes(control)) {
+      this.remark = control === "Escape" ? "" : `${name} is kept for the page itself. Choose another.`;
+    } else {
+      this.remark = owner === undefined || owner === choosing.name ? "" : `${name} no longer works ${owner}.`;
+      bindings.bind(choosing.name, choosing.way, control);
+    }
     this.choosing = undefined;
     this.link.session?.changed();
   }
@@ -102,7 +112,7 @@ class LiveInput {
     this.pad = this.focused ? readGamepads() : new Map();
     const pressed = [...this.pad].find(([control, level]) => level > 0.5 && (before.get(control) ?? 0) <= 0.5)?.[0];
     if (pressed && this.choosing) this.choose(pressed);
-    else if (pressed === "Pad9") this.link.session?.togglePlay();
+    else if (pressed === "Pad9") this.link.session?.togglePlayOn();
     this.update();
     for (const action of this.bindings.actions.filter((a) => a.stays && this.pushOf(a) !== 0)) this.shift(action, seconds);
   }
@@ -152,7 +162,8 @@ class LiveInput {
   /** Returns the value that an action will have in the next step. @param {Action} action */
   valueOf({ name, rest }) {
     const ROUND_TRIP = 500;
-    const { actions, values, playing } = this.link.status, latest = values[actions.findIndex((a) => a.name === name)] ?? rest, asked = this.asked.get(name);
+    const { actions, values, playing } = this.link.status, asked = this.asked.get(name), { session } = this.link;
+    const latest = (session && session.tick < session.last ? session.inputAt(name) : values[actions.findIndex((a) => a.name === name)]) ?? rest;
     if (asked && (asked.value === latest || (playing && performance.now() - asked.when > ROUND_TRIP))) this.asked.delete(name);
     return this.held.get(name) ?? this.asked.get(name)?.value ?? latest;
   }

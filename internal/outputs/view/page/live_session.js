@@ -54,26 +54,31 @@ class LiveSession extends Session {
     this.watching = this.playing;
   }
 
+  /** The round button and Space drop nothing: at an earlier tick they play back what was played. */
   togglePlay() {
+    if (this.playing || (this.link.open && this.tick === this.last)) return this.togglePlayOn();
+    this.goTo(this.tick);
+    this.watching = true;
+    super.togglePlay();
+  }
+
+  /** Pauses, or plays on from the tick that is shown, which drops the later ones. */
+  togglePlayOn() {
     if (this.playing) {
       const { following } = this;
       this.goTo(this.tick);
       this.following = following;
-    } else if (this.link.open) {
+    } else {
       this.pausing = false;
       this.link.send({ op: "play", tick: this.tick < this.last ? this.tick : undefined });
-    } else {
-      this.watch();
     }
   }
 
-  /** Plays the ticks that there are, and drops none. */
-  watch() {
-    const wasWatching = this.watching;
-    this.goTo(this.tick);
-    if (wasWatching) return;
-    this.watching = true;
-    super.togglePlay();
+  /** Brings back the run that playing on has dropped. */
+  undo() {
+    this.goTo(this.last);
+    this.following = true;
+    this.link.send({ op: "undo" });
   }
 
   /** @param {number} tick */
@@ -97,6 +102,12 @@ class LiveSession extends Session {
   changeSpeed(steps) {
     super.changeSpeed(steps);
     this.link.send({ op: "speed", speed: this.speed });
+  }
+
+  /** Returns the value that an action was last given before the tick that is shown. @param {string} action */
+  inputAt(action) {
+    const markers = this.runs[0]?.data.tracks.find(({ kind, name }) => kind === "input" && name === action)?.markers ?? [];
+    return markers[lastIndexUpTo(markers, this.tick - 1, tickOf)]?.value;
   }
 
   frameScene() {
