@@ -14,8 +14,10 @@ func TestPage(t *testing.T) {
 		t.Run("keys, edits and a golden", func(t *testing.T) { testPlaying(t, b) })
 		t.Run("other keys and a gamepad", func(t *testing.T) { testBindings(t, b) })
 		t.Run("sound and contacts", func(t *testing.T) { testSoundAndContacts(t, b) })
-		t.Run("a failure", func(t *testing.T) { testFailure(t, b) })
 		t.Run("a robot", func(t *testing.T) { testSliders(t, b) })
+		if b.Kind == browser.Chromium { // it uses nothing in which the browsers differ
+			t.Run("a failure", func(t *testing.T) { testFailure(t, b) })
+		}
 	})
 }
 
