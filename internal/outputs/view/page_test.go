@@ -50,7 +50,10 @@ func pinhole(picture box, right, up, ahead float64) point {
 	return point{X: middle.X + focal*right/ahead, Y: middle.Y - focal*up/ahead}
 }
 
-func TestPage(t *testing.T) { browser.Each(t, browser.Options{}, testPage) }
+func TestPage(t *testing.T) {
+	t.Parallel()
+	browser.Each(t, browser.Options{}, testPage)
+}
 
 func testPage(t *testing.T, b browser.Tab) {
 	first := record(t, systems.Builtin(), "first", studio)
@@ -298,6 +301,7 @@ members:
 
 // Without WebGL the page says so, and still has every value: exact, or rounded and thinned to fit.
 func TestPageWithoutWebGL(t *testing.T) {
+	t.Parallel()
 	pages := sharedPages{}
 	browser.Each(t, browser.Options{NoWebGL: true}, func(t *testing.T, b browser.Tab) {
 		t.Run("values", func(t *testing.T) { testValuesWithoutWebGL(t, b, pages) })

@@ -263,6 +263,15 @@ func thePhysicsIsShown(t *testing.T, b browser.Tab) {
 	b.ExpectText("#physics li", "top49 N|floor147 N")
 	b.Press(browser.End)
 	b.ExpectText("#physics li", "floor98.1 N")
+	otherContactsAreDimmed(b)
+}
+
+func otherContactsAreDimmed(b browser.Tab) {
+	orange := rgb{0xff, 0x7a, 0x45}
+	b.Press("7")
+	expectMark(b, "the chosen crate's corner", -2.5, -0.5, -2, orange, true)
+	search(b, "top")
+	expectMark(b, "the corner of a crate that is not chosen", -2.5, -0.5, -2, orange, false)
 }
 
 // A prefab's copy has a joint of its own, which breaks under its weight. A spare joint is moved to a parcel.
