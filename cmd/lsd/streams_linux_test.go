@@ -143,10 +143,10 @@ func TestAGateAppendsItsReportAndItsAnswerToALog(t *testing.T) {
 	w := workspace{t, t.TempDir()}
 	w.expect(0, "", "lsd init p", nil)
 	for flag, isAnswer := range map[string]func(string) bool{
-		"":        func(text string) bool { return strings.Contains(text, "1 passed") },
-		" --json": func(text string) bool { return json.Valid([]byte(text)) && strings.Contains(text, `"ok":true`) },
+		"":       func(text string) bool { return strings.Contains(text, "1 passed") },
+		"--json": func(text string) bool { return json.Valid([]byte(text)) && strings.Contains(text, `"ok":true`) },
 	} {
-		w.expect(0, "", "cd p; echo earlier > log; lsd gate --junit /dev/stdout >> log"+flag, nil)
+		w.expect(0, "", "cd p; echo earlier > log; lsd gate --junit /dev/stdout >> log "+flag, nil)
 		log := w.read("p/log")
 		parts := regexp.MustCompile(`(?s)\Aearlier\n(.*)(<\?xml.*</testsuites>)(.*)`).FindStringSubmatch(log)
 		if parts == nil || xml.Unmarshal([]byte(parts[2]), new(struct{})) != nil || !isAnswer(parts[1]+parts[3]) {

@@ -81,6 +81,8 @@ func TestAWriterRefusesWhatAReaderWould(t *testing.T) {
 		h.Bundle.Members[0].Tables = append(h.Bundle.Members[0].Tables, d)
 		if _, err := NewWriter(io.Discard, h); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		} else if d == wide && !strings.Contains(fault.From(err, fault.Limit).Hint, "several members") {
+			t.Errorf("the hint of %v does not say how to record the table", err)
 		}
 	}
 	h := sampleHeader(t, Hashes, 1)
