@@ -198,7 +198,7 @@ while True:
 
 func TestAPythonProgramIsAddedMendedAndEdited(t *testing.T) {
 	if exec.CommandContext(t.Context(), "python3", "-c", "import numpy").Run() != nil {
-		t.Skip("it needs python3 with NumPy")
+		t.Skip("it needs python3 with NumPy; .ci/python runs it")
 	}
 	sdk, err := filepath.Abs("../../../sdk/python/src")
 	must(t, err)

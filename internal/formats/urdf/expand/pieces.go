@@ -70,7 +70,7 @@ func isSolid(m *mesh.Mesh) bool {
 	var low, high geom.Vec3
 	for _, t := range m.Triangles {
 		a, b, c := m.Vertices[t[0]].Sub(origin), m.Vertices[t[1]].Sub(origin), m.Vertices[t[2]].Sub(origin)
-		area += b.Sub(a).Cross(c.Sub(a)).Len() / 2
+		area += float64(b.Sub(a).Cross(c.Sub(a)).Len() / 2)
 		volume += a.Dot(b.Cross(c)) / 6
 		low, high = low.Min(a).Min(b).Min(c), high.Max(a).Max(b).Max(c)
 		for k, from := range t {
