@@ -181,7 +181,7 @@ func TestOneSignalEndsAVerbThatWaitsOnAPipe(t *testing.T) {
 		"mkfifo ff; " + stop + "lsd run --example yard --ticks 5 -o ff; test $? = 124",
 		"mkfifo ff; " + stop + "lsd import ff -o a.lsdt; test $? = 124 && ! ls a.*",
 		idle + stop + "lsd run --example yard --inputs /dev/stdin < ff; test $? = 124",
-		idle + "timeout 1 cat /dev/zero > ff; " + stop + "lsd run " + endless + " -o /dev/stdout > ff 2>&1; test $? = 124",
+		idle + "timeout 1 cat /dev/zero > ff; " + stop + "sh -c 'exec lsd run " + endless + " -o /dev/stdout > ff 2>&1'; test $? = 124",
 	}
 	if !hangUpIsIgnored() {
 		lines = append(lines, idle+"timeout -s HUP -k 40 2 lsd import /dev/stdin -o a.lsdt < ff; test $? = 124")
