@@ -56,11 +56,11 @@ func newEntityPool(first *state.Frame, set *objectSet) *entityPool {
 			return keys
 		}})
 	}
-	set.census = &entityIndex{found: map[entity]entityInfo{}}
+	set.known = &entityIndex{found: map[entity]entityInfo{}}
 	for _, t := range pool.tables {
 		t.slots = make([]pooledSlot, min(max(2*len(t.keys(first)), maxLiveRows), maxLiveObjects))
 		placeholder := entity{table: t.name}
-		set.census.found[placeholder] = entityInfo{runs: [2]bool{true}, firstPose: geom.Pose{Rotation: geom.Identity()}}
+		set.known.found[placeholder] = entityInfo{runs: [2]bool{true}, firstPose: geom.Pose{Rotation: geom.Identity()}}
 		set.entities = append(set.entities, slices.Repeat([]entity{placeholder}, len(t.slots))...)
 	}
 	return pool

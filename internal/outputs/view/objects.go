@@ -23,7 +23,7 @@ type objectSet struct {
 	bundles  []*scene.Bundle
 	shown    []rowPair
 	entities []entity
-	census   *entityIndex
+	known    *entityIndex
 	leftOut  int
 }
 
@@ -37,7 +37,7 @@ func (j *job) selectObjects(limit int) (*objectSet, error) {
 	}
 	set.shown = matchByName(set.bundles)
 	if j.entities != nil {
-		set.census, set.entities = j.entities, j.entities.sample(limit)
+		set.known, set.entities = j.entities, j.entities.sample(limit)
 		set.leftOut = len(j.entities.found) - len(set.entities)
 	}
 	if j.Object != "" {

@@ -61,7 +61,7 @@ func (set *objectSet) slotsIn(run int, model *appearance.Model, schema *state.Sc
 		if s.style != nil {
 			s.mesh = s.style.Mesh
 		}
-		found, world := set.census.found[e], slices.IndexFunc(worlds, func(w attachedWorld) bool { return w.name == e.table })
+		found, world := set.known.found[e], slices.IndexFunc(worlds, func(w attachedWorld) bool { return w.name == e.table })
 		s.firstPose, s.isMarker = found.firstPose, world >= 0
 		if s.isMarker && worlds[world].position != nil {
 			s.mesh = markerMesh
