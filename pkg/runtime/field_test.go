@@ -89,6 +89,9 @@ func TestFieldsCarryTagsAndAreFoundByName(t *testing.T) {
 		_, found := l.Field("ship", "wing")
 		equal(t, "a field that is not there", found, false)
 		equal(t, "fields", len(l.Fields()), 10)
+		for i, f := range l.Fields() {
+			equal(t, "index", f.Index(), i)
+		}
 	}))
 	equal(t, "field", fieldOf(t, w, "ship", "engine"), state.Field{
 		Owner: "ship", Name: "engine", Extent: state.PerObject, Class: state.Hashed,
