@@ -177,7 +177,7 @@ func TestTheReleasesCoverEverySystemDetailAndEnding(t *testing.T) {
 	}
 	wanted := []any{
 		trace.Hashes, trace.Checkpoints, trace.Frames, trace.Complete, trace.Failed, trace.Interrupted, trace.Recovered,
-		state.FailedCheck, state.Panicked, state.NotFinite, state.Errored,
+		state.FailedCheck, state.Panicked, state.NotFinite, state.Errored, "a late start",
 	}
 	for _, role := range systems.Builtin().Roles() {
 		for _, version := range append(role.Older, role) {

@@ -1,0 +1,20 @@
+name: scene
+up_axis: z
+edition: 2
+rate: 60
+substeps: 4
+ticks: 120
+inputs: inputs.parquet
+members:
+  - id: scene
+    objects: objects.parquet
+  - id: bolas
+    objects: objects.parquet
+    params: {copies: 2, root: "nose"}
+  - id: scenegraph
+    parents: scenegraph.parents.parquet
+  - id: physics
+    version: 2
+    bodies: physics.bodies.parquet
+    joints: physics.joints.parquet
+    params: {gravity: 9.81, sleep: true}
