@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"os"
 
 	"github.com/lsd/lsd/internal/base/outfile"
 	"github.com/lsd/lsd/pkg/fault"
@@ -15,8 +16,9 @@ func (g *game) finish(ctx context.Context) (result Result, err error) {
 	if g.Trace == "" {
 		return played, nil
 	}
-	if g.log.steps == 0 && played.Failure == nil {
-		played.Warnings = append(played.Warnings, fault.New(fault.Usage, "nothing was played, so no trace is written").At(g.Trace).Hintf("play starts when the page has opened"))
+	existing, _ := os.Stat(g.Trace) // nil if there is nothing to lose
+	if g.log.steps == 0 && played.Failure == nil && existing != nil && existing.Mode().IsRegular() {
+		played.Warnings = append(played.Warnings, fault.New(fault.Usage, "nothing was played, so the file is left as it is").At(g.Trace).Hintf("play starts when the page has opened"))
 		return played, nil
 	}
 	t.stopRecordingIfRemoved()

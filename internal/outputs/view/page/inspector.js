@@ -43,8 +43,8 @@ class Inspector {
     byId("findings").dataset.ghost = session.other ? String(1 - session.front) : "";
     byId("panel").classList.toggle("reporting", session.reporting);
     if (findingAsked && session.reporting) this.fields.openDiffering(selected);
-    if (findingAsked) {
-      const card = byId("findings").children[session.pageData.findings.indexOf(findingAsked)];
+    const card = findingAsked && byId("findings").children[session.pageData.findings.indexOf(findingAsked)]; // a live failure has none
+    if (card) {
       byId("panel").scrollTop += card.getBoundingClientRect().top - byId("panel").getBoundingClientRect().top - byId("panel").clientTop;
     } else if (selected >= 0 && selected !== this.shown) {
       byId("panel").scrollTop = 0;
