@@ -20,7 +20,7 @@ func refusedByCause() map[string]string {
 		"kuka_iiwa/model_for_sdf.urdf":       "meshes/coarse/link_0.stl is not found",
 		"quadruped/microtaur/microtaur.urdf": `found "0 1.57079 0 0"`,
 		"racecar/racecar_differential.urdf":  `found "1 1 1 1"`,
-		"random_urdfs/168/168.urdf":          `found "nan"`,
+		"random_urdfs/168/168.urdf":          "expected finite coordinates",
 		"torus_deform.urdf":                  "no <link>",
 		"toys/concave_box.urdf":              "unknown geometry <cdf>",
 		"mini_cheetah/mini_cheetah.urdf":     impossible,
