@@ -39,6 +39,7 @@ func showPicture(b browser.Tab, shown bool) {
 }
 
 func pause(b browser.Tab, p *playclient.Page) {
+	b.WaitFor(`byId("play").ariaPressed === "true"`) // a page that has yet to hear of the start would ask to play
 	b.Press("p")
 	p.Until(func() bool { return !p.Status.Playing })
 	expectTick(b, p.Last())

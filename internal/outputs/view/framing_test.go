@@ -84,6 +84,7 @@ func keysSteerTheCamera(t *testing.T, b browser.Tab) {
 
 	// A link has the orbit too.
 	b.Press(browser.Home)
+	browser.Eval[bool](b, `new Promise((done) => setTimeout(done, ADDRESS_DELAY, true))`) // it may still have an earlier orbit
 	b.WaitFor(`location.hash.startsWith("#tick=0&object=ball&orbit=")`)
 	b = open(t, b, writeBuiltin(t, 0, record(t, systems.Builtin(), "field", meadow)), browser.Eval[string](b, "location.hash.slice(1)"))
 	if _, linked := findBall(b); !(distance(linked, turned) < 1) {

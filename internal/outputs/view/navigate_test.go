@@ -130,19 +130,22 @@ func timeZooms(b browser.Tab) {
 	expectTick("after jumps", 1800, 0)
 	b.ExpectText(`.ruler button[aria-disabled="true"]`, "|All")
 
-	// Each of these zooms by 4 about the middle, which leaves ticks 1,125 to 1,875.
+	// Each of these zooms by 4 about the middle, which leaves ticks 1,125 to 1,875. The last does so exactly.
 	bar, plot := b.Box("#scrubber"), b.Box("#fields .plot")
-	for what, zoom := range map[string]func(){
-		"the wheel on the bar": func() { b.Wheel(bar.At(0.5, 0.5), 0, -578) },
-		"the wheel on a plot":  func() { b.Wheel(plot.At(0.5, 0.5), 0, -578) },
-		"a pinch":              func() { b.Pinch(bar.At(0.5, 0.5), 80, 320) },
-		"keys":                 func() { b.Press("zzz"); b.PressWith(browser.Shift, "z") },
-		"buttons":              func() { b.ClickOn("#zoom-in"); b.ClickOn("#zoom-in") },
+	for _, way := range []struct {
+		name string
+		zoom func()
+	}{
+		{"the wheel on the bar", func() { b.Wheel(bar.At(0.5, 0.5), 0, -578) }},
+		{"the wheel on a plot", func() { b.Wheel(plot.At(0.5, 0.5), 0, -578) }},
+		{"a pinch", func() { b.Pinch(bar.At(0.5, 0.5), 80, 320) }},
+		{"keys", func() { b.Press("zzz"); b.PressWith(browser.Shift, "z") }},
+		{"buttons", func() { b.ClickOn("#zoom-in"); b.ClickOn("#zoom-in") }},
 	} {
 		b.Press("a5")
-		zoom()
+		way.zoom()
 		b.Click(bar.At(0.9, 0.5))
-		expectTick("after "+what, 1800, 8)
+		expectTick("after "+way.name, 1800, 8)
 	}
 	b.Keep("zoomed")
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
@@ -17,6 +18,7 @@ type object = map[string]any
 // conn is a WebDriver BiDi connection. It has one command under way at a time, and takes in events while it waits for the answer.
 type conn struct {
 	socket     *websocket.Conn
+	messages   chan message // closed when the connection is
 	lastID     int
 	complaints []string
 	requests   []string
@@ -42,11 +44,31 @@ func dial(t *testing.T, port string) *conn {
 	check(t, err)
 	socket.SetReadLimit(-1) // screenshots are large
 	t.Cleanup(func() { _ = socket.CloseNow() })
-	return &conn{socket: socket}
+	c := &conn{socket: socket, messages: make(chan message)}
+	closed := make(chan struct{})
+	t.Cleanup(func() { close(closed) })
+	go c.receive(closed)
+	return c
 }
 
-func (c *conn) call(method string, params object) (json.RawMessage, error) {
-	ctx, stop := context.WithTimeout(context.Background(), patience)
+// receive reads for call, which could not give up on a read of its own without closing the socket.
+func (c *conn) receive(closed <-chan struct{}) {
+	defer close(c.messages)
+	for {
+		var m message
+		if wsjson.Read(context.Background(), c.socket, &m) != nil {
+			return
+		}
+		select {
+		case c.messages <- m:
+		case <-closed:
+			return
+		}
+	}
+}
+
+func (c *conn) call(method string, params object, timeout time.Duration) (json.RawMessage, error) {
+	ctx, stop := context.WithTimeout(context.Background(), timeout)
 	defer stop()
 	c.lastID++
 	if err := wsjson.Write(ctx, c.socket, object{"id": c.lastID, "method": method, "params": params}); err != nil {
@@ -54,10 +76,16 @@ func (c *conn) call(method string, params object) (json.RawMessage, error) {
 	}
 	for {
 		var m message
-		if err := wsjson.Read(ctx, c.socket, &m); err != nil {
-			return nil, fmt.Errorf("%s: %w", method, err)
+		open := false
+		select {
+		case m, open = <-c.messages:
+		case <-ctx.Done():
+			return nil, fmt.Errorf("%s: %w", method, ctx.Err())
 		}
 		switch {
+		case !open:
+			return nil, fmt.Errorf("%s: the browser has hung up", method)
+		case m.ID != 0 && m.ID != c.lastID: // a late answer to a command that was given up
 		case m.Error != "":
 			return nil, fmt.Errorf("%s: %s: %s", method, m.Error, m.Message)
 		case m.ID == c.lastID:

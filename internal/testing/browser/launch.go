@@ -58,7 +58,7 @@ func Start(t *testing.T, kind Kind, options Options) Tab {
 	port, capabilities := launch(t, options)
 	tab := Tab{T: t, Kind: kind, conn: dial(t, port)}
 	tab.call("session.new", object{"capabilities": object{"alwaysMatch": capabilities}}, nil)
-	t.Cleanup(func() { _, _ = tab.conn.call("browser.close", object{}) }) // the socket may close before the answer comes
+	t.Cleanup(func() { _, _ = tab.conn.call("browser.close", object{}, patience) }) // the socket may close before the answer comes
 
 	var created struct{ Context string }
 	tab.call("browsingContext.create", object{"type": "tab"}, &created) // in Firefox's first tab, the address bar keeps the focus

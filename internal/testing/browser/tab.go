@@ -22,6 +22,7 @@ type Tab struct {
 // watchdog runs before each page. It logs as errors what the protocol leaves out: breaches of the
 // Content Security Policy and, when Complaints asks, misuse of WebGL.
 const watchdog = `() => {
+	addEventListener("beforeunload", () => { history.replaceState = () => {}; }); // a late one would confuse the driver
 	addEventListener("securitypolicyviolation", (e) => console.error("the policy refuses " + e.effectiveDirective + " " + e.blockedURI));
 	const contexts = new Set(), getContext = HTMLCanvasElement.prototype.getContext;
 	HTMLCanvasElement.prototype.getContext = function (...args) {
@@ -35,7 +36,7 @@ const watchdog = `() => {
 // call sends a command, and decodes its result unless that is nil.
 func (b Tab) call(method string, params object, result any) {
 	b.T.Helper()
-	answer, err := b.conn.call(method, params)
+	answer, err := b.conn.call(method, params, patience)
 	check(b.T, err)
 	if result != nil {
 		check(b.T, json.Unmarshal(answer, result))
@@ -46,8 +47,9 @@ func (b Tab) call(method string, params object, result any) {
 func (b Tab) Open(t *testing.T, address string) Tab {
 	t.Helper()
 	b.T = t
-	for _, to := range []string{"about:blank", address} { // a change of the fragment alone would load nothing
-		b.call("browsingContext.navigate", object{"context": b.context, "url": to, "wait": "complete"}, nil)
+	// Firefox now and then never reports that a navigation has ended, so a slow one is tried again.
+	if b.navigate(address, patience/6) != nil {
+		check(t, b.navigate(address, patience))
 	}
 	t.Cleanup(func() {
 		for _, complaint := range b.Complaints() {
@@ -55,6 +57,15 @@ func (b Tab) Open(t *testing.T, address string) Tab {
 		}
 	})
 	return b
+}
+
+func (b Tab) navigate(address string, timeout time.Duration) error {
+	for _, to := range []string{"about:blank", address} { // a change of the fragment alone would load nothing
+		if _, err := b.conn.call("browsingContext.navigate", object{"context": b.context, "url": to, "wait": "complete"}, timeout); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // File saves a page in a temporary folder, and returns its address.
@@ -148,8 +159,9 @@ type Box struct{ X, Y, Width, Height float64 }
 // At returns the point at given fractions of the box's width and height.
 func (b Box) At(across, down float64) Point { return Point{b.X + across*b.Width, b.Y + down*b.Height} }
 
-// Box scrolls the first element that matches a selector into view, and returns where it is.
+// Box waits for an element that matches a selector, scrolls it into view, and returns where it is.
 func (b Tab) Box(selector string) Box {
 	b.T.Helper()
+	b.WaitFor("document.querySelector(%q)", selector)
 	return Eval[Box](b, `{ const e = document.querySelector(%q); e.scrollIntoView({block: "nearest"}); return e.getBoundingClientRect() }`, selector)
 }
