@@ -76,7 +76,7 @@ func (c *conn) call(method string, params object, timeout time.Duration) (json.R
 	}
 	for {
 		var m message
-		open := false
+		var open bool
 		select {
 		case m, open = <-c.messages:
 		case <-ctx.Done():
